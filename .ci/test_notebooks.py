@@ -1,0 +1,56 @@
+"""Run the notebooks as tests, and end with a count.
+
+`nbdev-test` prints no count, and passes in silence when no notebook matches, when a `!command`
+fails, when a `def test_x()` is never called, or when a cell calls `nbdev_export()`. Those fail here.
+"""
+
+import argparse
+import multiprocessing
+import os
+import re
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from fastcore.nbio import read_nb
+from nbdev.test import test_nb
+
+NOTEBOOKS = Path(__file__).resolve().parent.parent / "nbs"
+UNCHECKED = re.compile(r"^\s*(![a-z]|def test_|.*nbdev_export\().*", re.MULTILINE)
+SLOW = re.compile(r"^# ?\| ?slow", re.MULTILINE)
+
+
+def code_of(path: Path) -> str:
+    return "\n".join(cell.source for cell in read_nb(path).cells if cell.cell_type == "code")
+
+
+def run(path: Path, slow: bool, save: bool) -> bool:
+    if unchecked := UNCHECKED.search(code_of(path)):
+        print(f"FAILED {path.name}: nbdev would not check `{unchecked[0].strip()}`", flush=True)
+        return False
+    passed, seconds = test_nb(path, skip_flags=[] if slow else ["slow"], save=save)
+    print(f"{'ok' if passed else 'FAILED':6} {path.name} ({seconds:.0f} s)", flush=True)
+    return bool(passed)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Run the notebooks as tests.")
+    parser.add_argument("paths", nargs="*", type=Path, help="default: every notebook")
+    parser.add_argument("--slow", action="store_true", help="run the cells flagged slow as well")
+    parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
+    parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 8))
+    args = parser.parse_args()
+    every = [path for path in sorted(NOTEBOOKS.glob("*.ipynb")) if not args.slow or SLOW.search(code_of(path))]
+    paths = [path.resolve() for path in args.paths] or every
+
+    os.environ["OMP_NUM_THREADS"] = "1"  # one thread each, since the notebooks run side by side
+    context = multiprocessing.get_context("spawn" if sys.platform != "linux" else "forkserver")
+    context.set_forkserver_preload(["nbdev.test", "pandas", "sklearn.ensemble", "torch", "torch._dynamo"])
+    with ProcessPoolExecutor(args.workers, context, max_tasks_per_child=1) as pool:
+        results = [job.result() for job in [pool.submit(run, path, args.slow, args.save) for path in paths]]
+    print(f"{sum(results)} passed, {results.count(False)} failed")
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,19 @@
+project:
+  type: website
+
+format:
+  html:
+    theme: cosmo
+    css: styles.css
+    toc: true
+    html-math-method: mathml
+
+website:
+  navbar:
+    background: primary
+    search: true
+  sidebar:
+    style: floating
+  page-navigation: true
+
+metadata-files: [nbdev.yml, sidebar.yml]
