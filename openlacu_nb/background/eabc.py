@@ -13,12 +13,13 @@ from dataclasses import replace
 
 import numpy as np
 import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits as bce
+
 from ..core.augment import Augmentation, standard_augment
 from ..core.networks import Network, outputs
 from ..core.state import Stage, State
 from ..core.training import adam, draw, pick_device, train
-from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits as bce
 
 # %% ../../nbs/02_abc_vs_eabc.ipynb #81b3d535
 def abc_loss(labelled: Tensor, unlabelled: Tensor) -> Tensor:

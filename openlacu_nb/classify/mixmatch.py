@@ -14,12 +14,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, mse_loss, one_hot
+
 from ..core.augment import Augmentation, standard_augment
 from ..core.networks import Network, outputs
 from ..core.state import Stage, State
 from ..core.training import Averaged, adam, draw, pick_device, train
-from torch import Tensor, nn
-from torch.nn.functional import cross_entropy, mse_loss, one_hot
 
 # %% ../../nbs/04_mixmatch_k_plus_1.ipynb #a493bbf5
 def sharpen(proba: Tensor, temperature: float) -> Tensor:
@@ -65,7 +66,7 @@ class NetworkClassifier(Stage):
             state, proba=outputs(self.network_, state.rows, state.run.device).softmax(dim=1).numpy()
         )
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #9ed62bd7
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #2f721140
 class MixMatch(NetworkClassifier):
     "Learn the known classes and background from the labels, D_obs and the rest of the pool."
 
@@ -90,8 +91,12 @@ class MixMatch(NetworkClassifier):
         self.unlabelled_weight, self.ramp_share, self.batch_size = unlabelled_weight, ramp_share, batch_size
         self.learning_rate, self.monitor = learning_rate, monitor
 
+    def n_steps(self, n_rows: int) -> int:
+        "How many steps a fit on `n_rows` takes."
+        return self.steps or int(np.clip(n_rows, 200, 10_000))
+
     def learn(self, state: State) -> State:
-        steps = self.steps or int(np.clip(len(state.rows), 200, 10_000))
+        steps = self.n_steps(len(state.rows))
         pair = Averaged(Network(self.network, state.rows.shape[1:], state.n_classes, state.run.seed), steps)
 
         def after_step(done: int) -> Any:
@@ -105,19 +110,15 @@ class MixMatch(NetworkClassifier):
         self.network_ = pair.average
         return state
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #afc965e6
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #f088a518
 def _step_loss(settings: MixMatch, network: nn.Module, state: State, steps: int) -> Callable[[int], Tensor]:
-    device, augment, n = (
-        pick_device(state.run.device),
-        settings.augment or standard_augment,
-        settings.batch_size,
-    )
-    x, y = (
-        torch.as_tensor(state.rows, dtype=torch.float32, device=device),
-        torch.tensor(state.targets, device=device),
-    )
+    device, n = pick_device(state.run.device), settings.batch_size
+    augment = settings.augment or standard_augment
+    x = torch.as_tensor(state.rows, dtype=torch.float32, device=device)
+    y = torch.tensor(state.targets, device=device)
     own_term = (y == state.n_known) & (not settings.pooled)
-    labelled, observed, pool = (mask.nonzero()[:, 0] for mask in ((y >= 0) & ~own_term, own_term, y < 0))
+    labelled, observed = ((y >= 0) & ~own_term).nonzero()[:, 0], own_term.nonzero()[:, 0]
+    pool = torch.tensor(np.flatnonzero(state.pool), device=device)
 
     def loss(step: int) -> Tensor:
         rows = draw(labelled, n)

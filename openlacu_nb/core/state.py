@@ -13,9 +13,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
-from .labels import UNLABELLED
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
+
+from .labels import UNLABELLED
 
 # %% ../../nbs/51_stages.ipynb #17492650
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Run:
     checkpoints: Path | None = None
     checkpoint_seconds: float = 60.0
 
-# %% ../../nbs/51_stages.ipynb #50c6c357
+# %% ../../nbs/51_stages.ipynb #245aa3b2
 @dataclass(frozen=True)
 class State:
     "Some rows, and all that the stages have found out about them so far."
@@ -62,6 +63,11 @@ class State:
     def targets(self) -> np.ndarray:
         "The labels, with K for the rows of D_obs."
         return self.labels if self.observed is None else np.where(self.observed, self.n_known, self.labels)
+
+    @property
+    def best_labels(self) -> np.ndarray:
+        "The pseudo-labels if a stage made some, or else the targets."
+        return self.targets if self.pseudo_labels is None else self.pseudo_labels
 
     @property
     def n_classes(self) -> int:
