@@ -8,11 +8,12 @@ from setuptools import setup
 parser = ConfigParser()
 parser.read(Path(__file__).with_name("settings.ini"), encoding="utf-8")
 settings = parser["DEFAULT"]
+pretrained = settings["pretrained_requirements"].split()
 
 setup(
     version=settings["version"],
     install_requires=settings["requirements"].split(),
-    extras_require={"dev": settings["dev_requirements"].split()},
+    extras_require={"pretrained": pretrained, "dev": pretrained + settings["dev_requirements"].split()},
     entry_points={
         "console_scripts": settings["console_scripts"].split(),
         "nbdev": ["openlacu_nb=openlacu_nb._modidx:d"],

@@ -11,6 +11,7 @@ __all__ = ['lowest', 'LowestCut', 'purity_and_coverage']
 from dataclasses import replace
 
 import numpy as np
+
 from ..core.state import Stage, State
 
 # %% ../../nbs/03_d_obs_construction.ipynb #47a2c3ac

@@ -17,7 +17,7 @@ from sklearn.datasets import fetch_openml, load_digits, load_wine
 
 from ..core.files import replacing
 
-# %% ../../nbs/70_datasets.ipynb #2f527869
+# %% ../../nbs/70_datasets.ipynb #d2001690
 _TORCHVISION = {
     "mnist": "MNIST",
     "fashion_mnist": "FashionMNIST",
@@ -25,7 +25,7 @@ _TORCHVISION = {
     "cifar100": "CIFAR100",
 }
 _OPENML = {
-    "coil20": 46783, "dry_bean": 43466, "landsat": 182, "letter": 6, "madelon": 1485, "parkinson": 1488,
+    "coil20": 46783, "landsat": 182, "letter": 6, "madelon": 1485, "parkinson": 1488,
     "pendigits": 32, "sonar": 40, "spambase": 44, "usps": 41082, "waveform": 60,
 }  # fmt: skip
 _BUNDLED = {"wine": load_wine, "digits": load_digits}
@@ -52,7 +52,7 @@ def _download(name: str) -> dict[str, np.ndarray]:
         arrays |= {f"x{suffix}": np.asarray(part.data), f"y{suffix}": np.asarray(part.targets)}
     return arrays
 
-# %% ../../nbs/70_datasets.ipynb #0f4ce769
+# %% ../../nbs/70_datasets.ipynb #391b0b25
 def load_arrays(name: str) -> dict[str, np.ndarray]:
     "The arrays of the data set called `name`, as published."
     if name in _BUNDLED:
@@ -63,7 +63,8 @@ def load_arrays(name: str) -> dict[str, np.ndarray]:
             arrays = _download(name)
         except (OSError, RuntimeError) as error:
             raise FileNotFoundError(
-                f"Cannot get the data set {name!r}: {str(error).splitlines()[0]}. Put it at {path}, or set OPENLACU_DATA to a folder that has it."
+                f"Cannot get the data set {name!r}: {str(error).splitlines()[0]}. "
+                f"Put it at {path}, or set OPENLACU_DATA to a folder that has it."
             ) from error
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as file:

@@ -14,18 +14,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from .datasets import load_arrays
-from ..models.openlacu import OpenLACU
-from ..models.recipes import Options, recipe_stages
-from ..reject.softmax import doubt
 from sklearn.metrics import roc_auc_score
 from torch import nn
 
+from .datasets import load_arrays
 from ..classify.mixmatch import MixMatch
 from ..core.metrics import macro_f1
 from ..core.networks import outputs
 from ..core.policies import Split, deal
 from ..encode.rows import as_numbers
+from ..models.openlacu import OpenLACU
+from ..models.recipes import Options, recipe_stages
+from ..reject.softmax import doubt
 
 # %% ../../nbs/72_bench_open_lacu.ipynb #c0d74a0c
 @dataclass(frozen=True)

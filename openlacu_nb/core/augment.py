@@ -11,9 +11,10 @@ __all__ = ['Augmentation', 'shift', 'flip', 'jitter', 'standard_augment']
 from collections.abc import Callable
 
 import torch
-from .networks import is_colour
 from torch import Tensor
 from torch.nn.functional import pad
+
+from .networks import is_colour
 
 # %% ../../nbs/55_augmentation.ipynb #074d5171
 Augmentation = Callable[[Tensor], Tensor]

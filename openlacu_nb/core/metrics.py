@@ -13,9 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from .labels import UNLABELLED, encode_labels, is_unlabelled, label_array
 from sklearn.metrics import f1_score
 from sklearn.model_selection import BaseCrossValidator
+
+from .labels import UNLABELLED, encode_labels, is_unlabelled, label_array
 
 # %% ../../nbs/58_metrics.ipynb #0a1e7701
 def macro_f1(truth: np.ndarray, said: np.ndarray) -> float:

@@ -15,8 +15,9 @@ from itertools import pairwise
 
 import numpy as np
 import torch
-from .training import pick_device, seeded
 from torch import Tensor, nn
+
+from .training import pick_device, seeded
 
 # %% ../../nbs/54_networks.ipynb #14e24be0
 def fully_connected(shape: tuple[int, ...]) -> nn.Module:

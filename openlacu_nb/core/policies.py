@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
 from .labels import UNLABELLED
 
 # %% ../../nbs/01_category_taxonomy.ipynb #dc86b4fc

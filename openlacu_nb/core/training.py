@@ -21,10 +21,11 @@ from typing import Any
 
 import numpy as np
 import torch
-from .files import replacing
-from .state import Run
 from torch import Tensor, nn
 from tqdm.auto import tqdm
+
+from .files import replacing
+from .state import Run
 
 # %% ../../nbs/53_training.ipynb #0901d9e8
 @contextmanager

@@ -17,7 +17,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import TruncatedSVD
 from sklearn.utils import check_array
 
-# %% ../../nbs/57_rows.ipynb #55055d84
+# %% ../../nbs/57_rows.ipynb #7dca7804
 def as_container(X: Any) -> Any:
     "`X` as an array, a CSR matrix or a DataFrame."
     if hasattr(X, "detach"):
@@ -25,6 +25,8 @@ def as_container(X: Any) -> Any:
         X = (X.float() if X.is_floating_point() and X.element_size() < 4 else X).to_dense().numpy()
     if sparse.issparse(X) and X.ndim == 2:
         X = sparse.csr_matrix(X)
+    elif isinstance(X, list | tuple) and X and isinstance(X[0], str):
+        X = np.array(X, object)  # fixed-width strings would each be as long as the longest
     elif not isinstance(X, pd.DataFrame):
         X = np.asarray(X)
     if X.ndim == 0 or X.shape[0] == 0:

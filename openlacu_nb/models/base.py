@@ -7,26 +7,26 @@ Docs: http://localhost:8000/estimator.html.md"""
 # %% auto #0
 __all__ = ['merge_copies', 'Reader', 'StagedClassifier']
 
-# %% ../../nbs/62_estimator.ipynb #55fdae36
+# %% ../../nbs/62_estimator.ipynb #0bcdf655
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from .file import save
-from ..reject.softmax import excess, fade
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.metrics import accuracy_score
-from sklearn.utils import Tags, check_random_state, get_tags
+from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from ..core.labels import UNLABELLED
+from ..core.labels import UNLABELLED, is_unlabelled, label_array
 from ..core.metrics import LabelledScorer
-from ..core.state import Chain, Run, Stage, State
+from ..core.state import Chain, Run, Stage, State, seed_from
+from ..encode.intake import Intake, has_names
 from ..encode.rows import Numbers, as_container, row_ids, take
 from ..encode.scaling import RangeScaler
+from .file import save
+from ..reject.softmax import excess, fade
 
 # %% ../../nbs/62_estimator.ipynb #2f732304
 def merge_copies(X: Any, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -37,7 +37,7 @@ def merge_copies(X: Any, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
     has_twin = np.bincount(ids[first])[ids[first]] > 1
     return first, group, ~has_twin & (counts <= 3 * np.median(counts))
 
-# %% ../../nbs/62_estimator.ipynb #8bf19201
+# %% ../../nbs/62_estimator.ipynb #8c21df5d
 class Reader(BaseEstimator):
     "Turn the user's rows into scaled numbers."
 
@@ -65,17 +65,18 @@ def _needs_labels(transformer: Any) -> bool:
 
 def _fitted(transformer: Any, X: Any, codes: np.ndarray) -> Any:
     if not hasattr(transformer, "transform"):
-        raise ValueError(f"encoder= takes a Stage or a scikit-learn transformer, not {transformer!r}.")
+        raise ValueError(f"encoder= takes a model's name, a transformer or a Stage, not {transformer!r}.")
     if _needs_labels(transformer):
         labelled = np.flatnonzero(codes != UNLABELLED)
         return clone(transformer).fit(take(X, labelled), codes[labelled])
     return clone(transformer).fit(X)
 
-# %% ../../nbs/62_estimator.ipynb #ab55d50b
+# %% ../../nbs/62_estimator.ipynb #94b77e36
 class StagedClassifier(ClassifierMixin, BaseEstimator):
     "A classifier that runs its `stages_` on the rows that its `reader_` makes."
 
     unlabelled: Any
+    columns: dict[str, str] | None
     device: str
     verbose: bool
     checkpoint: str | Path | None
@@ -105,39 +106,39 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = tags.input_tags.three_d_array = True
         return tags
 
-    def _begin(self, X: Any, y: Any) -> tuple[Any, Any, Run]:
-        "Forget any earlier fit, note the columns of `X`, and settle how this fit runs."
+    def _begin(self, X: Any, y: Any, encoder: Any = None) -> tuple[Any, np.ndarray, Run]:
+        "Forget any earlier fit, take the rows in, and settle how this fit runs."
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        X, y = as_container(X), _one_label_a_row(y)
+        X, y, run = as_container(X), label_array(_one_label_a_row(y)), _run(self)
         if X.shape[0] != len(y):
             raise ValueError(
-                f"X has {X.shape[0]} rows and y has {len(y)}. Give every row an entry, {self.unlabelled!r} if it has no label."
+                f"X has {X.shape[0]} rows and y has {len(y)}. "
+                f"Give every row an entry, {self.unlabelled!r} if it has no label."
             )
         if X.ndim > 1:
             self.n_features_in_ = X.shape[1]
-        if _has_names(X):
+        if has_names(X):
             self.feature_names_in_ = X.columns.to_numpy(object)
-        return X, y, _run(self)
-
-    def _matched(self, X: Any) -> Any:
-        check_is_fitted(self)
-        X = as_container(X)
-        if _has_names(X) and hasattr(self, "feature_names_in_"):
-            if missing := [name for name in self.feature_names_in_ if name not in X]:
-                raise ValueError(f"X lacks the columns {missing}, which the model was fitted with. Add them.")
-            return X[self.feature_names_in_]
-        if X.ndim == 2 and X.shape[1] != (width := getattr(self, "n_features_in_", 1)):
-            raise ValueError(
-                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting {width} features as input. "
-                "Pass the same columns as in fit, in the same order."
-            )
-        return X
+        self.intake_ = Intake(encoder, self.columns).fit(X, ~is_unlabelled(y, self.unlabelled))
+        self.columns_ = self.intake_.kinds_ if has_names(X) else {}
+        self.left_out_ = self.intake_.left_out_
+        self.reader_ = Reader(encoder if self.intake_.encoder_ is None else None)
+        X = self.intake_.transform(self.intake_.matched(X, ""), self.verbose, self.device)
+        readable = (
+            ~np.isnan(X[:, 0])
+            if self.intake_.kind_ == "images" and self.reader_.transformer is None
+            else None
+        )
+        return (X, y, run) if readable is None else (X[readable], y[readable], run)
 
     def _blocks(self, X: Any) -> Iterator[State]:
-        X = self._matched(X)
+        check_is_fitted(self)
+        X = self.intake_.matched(as_container(X), type(self).__name__)
         for start in range(0, X.shape[0], 8192):
-            yield self._applied(take(X, np.arange(start, min(start + 8192, X.shape[0]))))
+            block = take(X, np.arange(start, min(start + 8192, X.shape[0])))
+            block = self.intake_.transform(block, self.verbose, self.device)
+            yield self._applied(block if self.intake_.encoder_ is None else np.nan_to_num(block, nan=1e4))
 
     def _applied(self, X: Any) -> State:
         rows = self.reader_.transform(X)
@@ -151,15 +152,7 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
     def _proba(self, state: State) -> np.ndarray:
         return fade(state.need("proba"), excess(state.rows))
 
-# %% ../../nbs/62_estimator.ipynb #3a501f5d
-def _has_names(X: Any) -> bool:
-    return (
-        isinstance(X, pd.DataFrame)
-        and X.columns.is_unique
-        and all(isinstance(name, str) for name in X.columns)
-    )
-
-
+# %% ../../nbs/62_estimator.ipynb #20e3ddf3
 def _one_label_a_row(y: Any) -> Any:
     if y is None:
         raise ValueError(
@@ -170,13 +163,9 @@ def _one_label_a_row(y: Any) -> Any:
 
 
 def _run(model: StagedClassifier) -> Run:
-    run = Run(device=model.device, verbose=model.verbose)
-    if model.random_state is None:
-        if model.checkpoint is not None:
-            raise ValueError(
-                "A fit can resume only with the same seed. Set random_state= as well as checkpoint=."
-            )
-        return replace(run, seed=int(np.random.default_rng().integers(2**31)))
-    given = isinstance(model.random_state, int | np.integer)
-    seed = int(model.random_state if given else check_random_state(model.random_state).randint(2**31))
-    return replace(run, seed=seed, checkpoints=None if model.checkpoint is None else Path(model.checkpoint))
+    if model.random_state is None and model.checkpoint is not None:
+        raise ValueError(
+            "A fit can resume only with the same seed. Set random_state= as well as checkpoint=."
+        )
+    folder = None if model.checkpoint is None else Path(model.checkpoint)
+    return Run(seed_from(model.random_state), model.device, model.verbose, folder)

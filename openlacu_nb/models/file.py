@@ -24,21 +24,29 @@ from torch import nn
 from ..core.files import replacing
 from ..core.networks import Network
 
-# %% ../../nbs/63_model_file.ipynb #ff559085
+# %% ../../nbs/63_model_file.ipynb #dc2b3e89
 FORMAT = 1
 _MAX_BYTES = 16 * 2**30
 _MODULES = {
     "core.state": "Stage Chain",
+    "encode.intake": "Intake",
+    "encode.table": "TableEncoder",
+    "encode.pretrained": "TextEncoder ImageEncoder",
     "encode.rows": "Numbers",
     "encode.scaling": "RangeScaler",
     "background.eabc": "EABC",
     "background.cut": "LowestCut",
+    "encode.esa": "ESAEnsemble",
     "classify.mixmatch": "MixMatch",
+    "classify.propagation": "MutualGraph CAMLP",
+    "classify.gat": "GAT",
+    "classify.forest": "Forest",
     "reject.softmax": "MaxProbability",
     "reject.conformal": "Calibration",
     "models.adapters": "Supervised LabelledOrNot Outliers",
     "models.base": "Reader",
     "models.openlacu": "OpenLACU",
+    "models.esa_star": "ESAStar",
 }
 _HOMES = {name: f"openlacu_nb.{module}" for module, names in _MODULES.items() for name in names.split()}
 

@@ -7,18 +7,13 @@ Docs: http://localhost:8000/openlacu.html.md"""
 # %% auto #0
 __all__ = ['OpenLACU']
 
-# %% ../../nbs/20_openlacu.ipynb #dc22ae58
+# %% ../../nbs/20_openlacu.ipynb #d6ec6d1c
 import warnings
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from .adapters import as_stage
-from .base import Reader, StagedClassifier, merge_copies
-from .recipes import Options, recipe_stages
-from ..reject.conformal import Calibration, put_aside
-from ..reject.softmax import excess
 from torch import nn
 
 from ..core.augment import Augmentation
@@ -26,8 +21,13 @@ from ..core.labels import UNLABELLED, encode_roles, with_answers
 from ..core.state import Chain, Stage, State
 from ..core.training import seeded
 from ..encode.rows import take
+from .adapters import as_stage
+from .base import StagedClassifier, merge_copies
+from .recipes import Options, recipe_stages
+from ..reject.conformal import Calibration, put_aside
+from ..reject.softmax import excess
 
-# %% ../../nbs/20_openlacu.ipynb #686f7d32
+# %% ../../nbs/20_openlacu.ipynb #3d2bd8a2
 class OpenLACU(StagedClassifier):
     "Say whether a row is one of the labelled classes, background from the unlabelled pile, or unknown."
 
@@ -39,13 +39,12 @@ class OpenLACU(StagedClassifier):
         unlabelled: Any = UNLABELLED,  # Marks a row with no label, as do None, NaN and `""`
         background_label: Any = None,  # By default `"background"` among strings and -2 among numbers
         unknown_label: Any = None,  # By default `"unknown"` or -3
-        encoder: Any = None,  # A scikit-learn transformer for your raw rows, or a stage
+        columns: dict[str, str] | None = None,  # Roles for a DataFrame's columns, such as `"ignore"`
+        encoder: Any = None,  # A pretrained model's name, a scikit-learn transformer, or a stage
         background: Any = None,  # A scikit-learn classifier to find D_obs with, or a stage
         classifier: Any = None,  # A scikit-learn classifier for the K+1 classes, or a stage
         novelty: Any = None,  # A scikit-learn outlier detector, or a stage
-        network: str
-        | nn.Module
-        | None = None,  # The body of the networks: `"mlp"`, `"cnn"`, `"wrn"` or your own
+        network: str | nn.Module | None = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own
         augment: Augmentation | None = None,  # A function from a batch of scaled rows to another view of it
         schedule: str = "sized",  # Steps `"sized"` to the data, or the papers' `"published"` ones
         device: str = "auto",  # `"cpu"`, `"cuda"`, or a GPU if there is one
@@ -55,31 +54,21 @@ class OpenLACU(StagedClassifier):
     ) -> None:
         self.recipe, self.reject_rate, self.unlabelled = recipe, reject_rate, unlabelled
         self.background_label, self.unknown_label = background_label, unknown_label
-        self.encoder, self.background, self.classifier, self.novelty = (
-            encoder,
-            background,
-            classifier,
-            novelty,
-        )
+        self.columns, self.encoder, self.background = columns, encoder, background
+        self.classifier, self.novelty, self.random_state = classifier, novelty, random_state
         self.network, self.augment, self.schedule = network, augment, schedule
-        self.device, self.verbose, self.checkpoint, self.random_state = (
-            device,
-            verbose,
-            checkpoint,
-            random_state,
-        )
+        self.device, self.verbose, self.checkpoint = device, verbose, checkpoint
 
     def fit(self, X: Any, y: Any) -> "OpenLACU":
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
         _check_rate(self.reject_rate)
-        X, y, run = self._begin(X, y)
+        X, y, run = self._begin(X, y, None if isinstance(self.encoder, Stage) else self.encoder)
         answers, codes = encode_roles(y, self.unlabelled, self.background_label, self.unknown_label)
         self._n_known = len(answers) - 2
         first, group, eligible = merge_copies(X, codes)
         aside = put_aside(codes[first], eligible, np.random.default_rng(run.seed))
         kept = first[~aside]
         with seeded(run.seed):
-            self.reader_ = Reader(None if isinstance(self.encoder, Stage) else self.encoder)
             rows = self.reader_.fit_transform(take(X, kept), codes[kept])
             self.stages_ = _stages(self, rows.shape[1:])
             state = self._learn(rows, codes[kept], np.bincount(group)[~aside], run)
@@ -99,7 +88,7 @@ class OpenLACU(StagedClassifier):
         return self._answer(X)[0]
 
     def novelty_score(self, X: Any) -> np.ndarray:
-        "About the share of familiar rows that are less novel than each row; above 1 far outside the training range."
+        "About the share of familiar rows that are less novel than each row; above 1 for far-off rows."
         return np.concatenate([self._novelty(state) for state in self._blocks(X)])
 
     def _answer(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
