@@ -283,6 +283,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': 'http://loc
                                            'openlacu_nb.core.training._save': ('training.html#_save', 'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training.adam': ('training.html#adam', 'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training.draw': ('training.html#draw', 'openlacu_nb/core/training.py'),
+                                           'openlacu_nb.core.training.mixed_precision': ( 'training.html#mixed_precision',
+                                                                                          'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training.pick_device': ( 'training.html#pick_device',
                                                                                       'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training.seeded': ('training.html#seeded', 'openlacu_nb/core/training.py'),

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/networks.html.md"""
 # %% auto #0
 __all__ = ['fully_connected', 'wide_resnet', 'small_convnet', 'is_colour', 'Network', 'outputs']
 
-# %% ../../nbs/54_networks.ipynb #7627c77b
+# %% ../../nbs/54_networks.ipynb #cb6abb8b
 import math
 from collections.abc import Callable
 from copy import deepcopy
@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .training import pick_device, seeded
+from .training import mixed_precision, pick_device, seeded
 
 # %% ../../nbs/54_networks.ipynb #14e24be0
 def fully_connected(shape: tuple[int, ...]) -> nn.Module:
@@ -68,7 +68,7 @@ def small_convnet(shape: tuple[int, ...]) -> nn.Module:
         ]
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(4), nn.Flatten(), nn.Linear(1024, 128), nn.ReLU())
 
-# %% ../../nbs/54_networks.ipynb #302ff541
+# %% ../../nbs/54_networks.ipynb #11ae8a38
 _BODIES: dict[str, Callable[[tuple[int, ...]], nn.Module]] = {
     "mlp": fully_connected,
     "wrn": wide_resnet,
@@ -104,9 +104,12 @@ class Network(nn.Module):
                     f"The network must accept batches of N × {shape} floats, but: {error}"
                 ) from error
             self.head = nn.Linear(width, n_outputs)
+        self.large = self.kind is not None and (self.kind != "mlp" or math.prod(shape) > 100)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.head(self.body(x).flatten(1))
+        with mixed_precision(x.device, self.large and self.training):
+            features = self.body(x).flatten(1)
+        return self.head(features.to(x.dtype))
 
 # %% ../../nbs/54_networks.ipynb #6e7e3922
 @torch.no_grad()

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/pretrained.html.md"""
 # %% auto #0
 __all__ = ['TextEncoder', 'ImageEncoder']
 
-# %% ../../nbs/67_pretrained.ipynb #5de8064f
+# %% ../../nbs/67_pretrained.ipynb #9c046fe7
 import hashlib
 import importlib
 import os
@@ -26,7 +26,7 @@ from PIL import Image
 from sklearn.base import BaseEstimator, TransformerMixin
 from tqdm.auto import tqdm
 
-from ..core.training import pick_device
+from ..core.training import mixed_precision, pick_device
 from .images import as_picture, fault
 
 # %% ../../nbs/67_pretrained.ipynb #2d0a25a2
@@ -115,7 +115,7 @@ class TextEncoder(_Pretrained):
             order.argsort()
         ]
 
-# %% ../../nbs/67_pretrained.ipynb #4bc8bfc7
+# %% ../../nbs/67_pretrained.ipynb #09d98420
 _DINO = "facebook/dinov2-small"
 
 
@@ -167,5 +167,8 @@ class ImageEncoder(_Pretrained):
         batch = processor(
             [p or blank for p in pictures], do_resize=False, do_center_crop=False, return_tensors="pt"
         )
-        vectors = model(batch.pixel_values.to(model.device)).pooler_output.flatten(1).float().cpu().numpy()
+        with mixed_precision(model.device):
+            vectors = (
+                model(batch.pixel_values.to(model.device)).pooler_output.flatten(1).float().cpu().numpy()
+            )
         return np.where([[picture is None] for picture in pictures], np.nan, vectors)

@@ -37,11 +37,11 @@ class Options:
     augment: Augmentation | None = None
     schedule: str = "sized"
 
-# %% ../../nbs/61_recipes.ipynb #fbae39aa
+# %% ../../nbs/61_recipes.ipynb #8af7b046
 def _paper(options: Options) -> dict[str, Stage]:
     scorer, classifier = EABC(options.network, options.augment), MixMatch(options.network, options.augment)
     if options.schedule == "published":
-        scorer.set_params(epochs=200, epoch_steps=1024)
+        scorer.set_params(epochs=200)
         classifier.set_params(steps=1024 * (1000 if is_colour(options.shape) else 100))
     background = Chain([scorer, LowestCut()])
     return {
