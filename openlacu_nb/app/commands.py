@@ -27,7 +27,7 @@ from ..encode.rows import take
 from ..models.file import load
 from ..models.openlacu import OpenLACU
 
-# %% ../../nbs/83_commands.ipynb #7e8ca502
+# %% ../../nbs/83_commands.ipynb #eddb871b
 def _check_output(output: Path, inputs: Sequence[Path]) -> None:
     if output.is_dir() or not output.resolve().parent.is_dir():
         raise ValueError(f"Cannot write {output}. Give a file name in a folder that exists.")
@@ -54,6 +54,7 @@ def fit_files(
         "background_share": model.background_share_,
         "background_interval": model.background_interval_,
         "has_background": model.background_label_ in model.classes_.tolist(),
+        "found": model.summary(),
         "left_out": {name: "you said so" for name in roles if name not in columns} | model.left_out_,
         "warnings": [
             str(warning.message) for warning in caught if not str(warning.message).startswith("Left out")
@@ -64,17 +65,11 @@ def fit_files(
 
 def fit_report(summary: dict[str, Any]) -> str:
     "The summary of a fit, for a person."
-    labels, interval = summary["labels"], summary["background_interval"]
-    share = (
-        f"{summary['background_share']:.0%} of the unlabelled rows"
-        if summary["has_background"]
-        else "none found"
-    )
+    labels = summary["labels"]
     lines = [
         f"rows        {summary['rows']:,}, of which {sum(labels.values()):,} have a label",
         f"classes     {', '.join(f'{name} ({count})' for name, count in labels.items())}",
-        f"background  {share}"
-        + (f" (95% interval {interval[0]:.0%} to {interval[1]:.0%})" if interval else ""),
+        summary["found"],
         *(f"left out    {name}: {reason}" for name, reason in summary["left_out"].items()),
         *(f"warning     {text}" for text in summary["warnings"]),
         f"saved       {summary['model']}",

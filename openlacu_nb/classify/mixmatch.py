@@ -55,16 +55,15 @@ def ramp(step: int, length: float) -> float:
     "A straight climb from 0 to 1 over `length` steps."
     return min(1.0, step / length) if length else 1.0
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #dcc89deb
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #9fd85019
 class NetworkClassifier(Stage):
     "A stage whose `network_` gives the logits of the classes."
 
     network_: Network
 
     def apply(self, state: State) -> State:
-        return replace(
-            state, proba=outputs(self.network_, state.rows, state.run.device).softmax(dim=1).numpy()
-        )
+        logits = outputs(self.network_, state.rows, state.run.device)
+        return replace(state, logits=logits.numpy(), proba=logits.softmax(dim=1).numpy())
 
 # %% ../../nbs/04_mixmatch_k_plus_1.ipynb #2f721140
 class MixMatch(NetworkClassifier):

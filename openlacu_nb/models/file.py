@@ -24,7 +24,7 @@ from torch import nn
 from ..core.files import replacing
 from ..core.networks import Network
 
-# %% ../../nbs/63_model_file.ipynb #dc2b3e89
+# %% ../../nbs/63_model_file.ipynb #dcc8d410
 FORMAT = 1
 _MAX_BYTES = 16 * 2**30
 _MODULES = {
@@ -34,6 +34,11 @@ _MODULES = {
     "encode.pretrained": "TextEncoder ImageEncoder",
     "encode.rows": "Numbers",
     "encode.scaling": "RangeScaler",
+    "encode.views": "View",
+    "classify.vote": "Vote",
+    "reject.scores": "Distance Disagreement Mahalanobis Energy Blend",
+    "models.search": "Search",
+    "models.end_to_end": "EndToEnd",
     "background.eabc": "EABC",
     "background.cut": "LowestCut",
     "encode.esa": "ESAEnsemble",
@@ -50,10 +55,11 @@ _MODULES = {
 }
 _HOMES = {name: f"openlacu_nb.{module}" for module, names in _MODULES.items() for name in names.split()}
 
-# %% ../../nbs/63_model_file.ipynb #05950316
+# %% ../../nbs/63_model_file.ipynb #e72c40f9
 class _Writer:
     def __init__(self) -> None:
         self.arrays: dict[str, np.ndarray] = {}
+        self.seen: dict[int, tuple[str, np.ndarray]] = {}
         self.own: list[bytes] = []
 
     def tree(self, value: Any) -> Any:
@@ -88,7 +94,8 @@ class _Writer:
     def array(self, value: np.ndarray) -> dict[str, Any]:
         if value.dtype.kind in "OU":
             return {"strings": self.tree(value.tolist()), "dtype": value.dtype.str}
-        self.arrays[name := str(len(self.arrays))] = value.copy(order="C")
+        name, _ = self.seen.setdefault(id(value), (str(len(self.seen)), value))  # stages share some arrays
+        self.arrays[name] = np.asarray(value, order="C")
         return {"array": name}
 
 

@@ -7,13 +7,15 @@ Docs: http://localhost:8000/openlacu.html.md"""
 # %% auto #0
 __all__ = ['OpenLACU']
 
-# %% ../../nbs/20_openlacu.ipynb #d6ec6d1c
+# %% ../../nbs/20_openlacu.ipynb #0ce19d26
 import warnings
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
 from torch import nn
 
 from ..core.augment import Augmentation
@@ -27,7 +29,7 @@ from .recipes import Options, recipe_stages
 from ..reject.conformal import Calibration, put_aside
 from ..reject.softmax import excess
 
-# %% ../../nbs/20_openlacu.ipynb #3d2bd8a2
+# %% ../../nbs/20_openlacu.ipynb #dc2322fe
 class OpenLACU(StagedClassifier):
     "Say whether a row is one of the labelled classes, background from the unlabelled pile, or unknown."
 
@@ -70,7 +72,7 @@ class OpenLACU(StagedClassifier):
         kept = first[~aside]
         with seeded(run.seed):
             rows = self.reader_.fit_transform(take(X, kept), codes[kept])
-            self.stages_ = _stages(self, rows.shape[1:])
+            self.stages_ = _stages(self, rows.shape[1:], codes)
             state = self._learn(rows, codes[kept], np.bincount(group)[~aside], run)
             self.background_share_, self.background_interval_ = _share(self.stages_, state)
             self.calibration_ = _calibration(self, take(X, first[aside]))
@@ -91,6 +93,16 @@ class OpenLACU(StagedClassifier):
         "About the share of familiar rows that are less novel than each row; above 1 for far-off rows."
         return np.concatenate([self._novelty(state) for state in self._blocks(X)])
 
+    def summary(self) -> str:
+        "A few lines on what the fit found."
+        check_is_fitted(self)
+        return _summary(self)
+
+    @property
+    def choices_(self) -> pd.DataFrame:
+        "The candidates that the default recipe weighed, with their marks."
+        return pd.DataFrame(getattr(self.stages_["background"], "choices_", []))
+
     def _answer(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         "Each row's answer, largest probability and novelty score, from one pass."
         blocks = [(self._proba(state), self._novelty(state)) for state in self._blocks(X)]
@@ -109,7 +121,7 @@ class OpenLACU(StagedClassifier):
             warnings.warn(_TOO_FEW.format(self.reject_rate, len(self.calibration_.scores_)), stacklevel=3)
         return self.calibration_.threshold(self.reject_rate)
 
-# %% ../../nbs/20_openlacu.ipynb #fc54c8ad
+# %% ../../nbs/20_openlacu.ipynb #790a2e18
 _TOO_FEW = (
     "Too few rows to keep reject_rate={}: only {} could be put aside to set the threshold, so only rows far "
     "outside the training range will be called unknown. Add unlabelled rows, or raise reject_rate."
@@ -122,8 +134,9 @@ def _check_rate(rate: Any) -> float:
     return float(rate)
 
 
-def _stages(model: OpenLACU, shape: tuple[int, ...]) -> dict[str, Stage]:
-    stages = recipe_stages(model.recipe, Options(shape, model.network, model.augment, model.schedule))
+def _stages(model: OpenLACU, shape: tuple[int, ...], codes: np.ndarray) -> dict[str, Stage]:
+    fewest = int(np.bincount(codes + 1)[1 : 1 + model._n_known].min())
+    stages = recipe_stages(model.recipe, Options(shape, model.network, model.augment, model.schedule, fewest))
     own = {slot: getattr(model, slot) for slot in stages}
     if not isinstance(model.encoder, Stage):  # a transformer has run already, in the reader
         own["encoder"] = None
@@ -137,12 +150,25 @@ def _share(stages: dict[str, Stage], state: State) -> tuple[float, tuple[float, 
         raise ValueError(
             "The background stage scores rows but picks none. Use Chain([your stage, LowestCut()])."
         )
-    proba = (
-        Chain([stages["encoder"], stages["classifier"]])
-        .apply(State(state.rows, state.labels, state.n_known, state.run))
-        .need("proba")
-    )
+    classify = Chain([stage for slot, stage in stages.items() if slot != "novelty"])
+    proba = classify.apply(State(state.rows, state.labels, state.n_known, state.run)).need("proba")
     return state.pool_mean(proba.argmax(axis=1) == state.n_known), None
+
+
+def _summary(model: OpenLACU) -> str:
+    interval, search = model.background_interval_, model.stages_["background"]
+    if len(model.classes_) > model._n_known:
+        found = f"{model.background_share_:.0%} of the unlabelled rows"
+        found += " (95% interval {:.0%} to {:.0%})".format(*interval) if interval else ""
+    else:
+        found = "no evidence of any, so there is no background class"
+        found += f" (up to {interval[1]:.0%} could go unnoticed)" if interval and interval[1] else ""
+    lines = {
+        "background": found,
+        "view": getattr(search, "chosen_", None),
+        "rejection": f"{model.reject_rate:.1%} of familiar rows, set on {len(model.calibration_.scores_):,} put aside",
+    }
+    return "\n".join(f"{name:12}{text}" for name, text in lines.items() if text)
 
 
 def _calibration(model: OpenLACU, X: Any) -> Calibration:

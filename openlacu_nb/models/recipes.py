@@ -7,7 +7,7 @@ Docs: http://localhost:8000/recipes.html.md"""
 # %% auto #0
 __all__ = ['RECIPES', 'Options', 'esa_stages', 'recipe_stages']
 
-# %% ../../nbs/61_recipes.ipynb #f70f872e
+# %% ../../nbs/61_recipes.ipynb #fe091d48
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -21,13 +21,17 @@ from ..classify.forest import Forest
 from ..classify.gat import GAT
 from ..classify.mixmatch import MixMatch
 from ..classify.propagation import CAMLP, MutualGraph
+from ..classify.vote import Vote
 from ..core.augment import Augmentation
 from ..core.networks import is_colour
 from ..core.state import Chain, Stage
 from ..encode.esa import ESAEnsemble
+from .end_to_end import EndToEnd
+from .search import Search
+from ..reject.scores import default_novelty
 from ..reject.softmax import MaxProbability
 
-# %% ../../nbs/61_recipes.ipynb #4b00735d
+# %% ../../nbs/61_recipes.ipynb #c63f2830
 @dataclass(frozen=True)
 class Options:
     "What a recipe may depend on."
@@ -36,6 +40,21 @@ class Options:
     network: str | nn.Module | None = None
     augment: Augmentation | None = None
     schedule: str = "sized"
+    fewest_labels: int = 0  # in any known class
+
+# %% ../../nbs/61_recipes.ipynb #b449c174
+def _default(options: Options) -> dict[str, Stage]:
+    small_images = len(options.shape) == 3 and 14 <= min(options.shape[1:]) <= max(options.shape[1:]) <= 64
+    asked = options.network is not None or options.augment is not None
+    network = ("cnn" if small_images else "mlp") if options.network is None else options.network
+    trains = asked or (small_images and options.fewest_labels >= 200)
+    classifier = EndToEnd(network, options.augment) if trains else Vote()
+    return {
+        "encoder": Stage(),
+        "background": Search(),
+        "classifier": classifier,
+        "novelty": default_novelty(),
+    }
 
 # %% ../../nbs/61_recipes.ipynb #8af7b046
 def _paper(options: Options) -> dict[str, Stage]:
@@ -70,9 +89,9 @@ def _esa(pseudo_labeller: str, options: Options) -> dict[str, Stage]:
     stages = esa_stages(pseudo_labeller, epochs=200 if options.schedule == "published" else None)
     return _paper(options) | {"classifier": Chain(list(stages.values()))}
 
-# %% ../../nbs/61_recipes.ipynb #5808d561
+# %% ../../nbs/61_recipes.ipynb #bb015e06
 RECIPES: dict[str, Callable[[Options], dict[str, Stage]]] = {
-    "auto": _paper,
+    "auto": _default,
     "paper": _paper,
     "esa-lp": partial(_esa, "lp"),
     "esa-gat": partial(_esa, "gat"),
