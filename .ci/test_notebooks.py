@@ -40,7 +40,7 @@ def main() -> int:
     parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
     parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 8))
     args = parser.parse_args()
-    every = [path for path in sorted(NOTEBOOKS.glob("*.ipynb")) if not args.slow or SLOW.search(code_of(path))]
+    every = [nb for nb in sorted(NOTEBOOKS.glob("*.ipynb")) if not args.slow or SLOW.search(code_of(nb))]
     paths = [path.resolve() for path in args.paths] or every
 
     os.environ["OMP_NUM_THREADS"] = "1"  # one thread each, since the notebooks run side by side

@@ -38,7 +38,7 @@ def _run(grid: dict[str, Any], measure: Callable[..., dict[str, Any]], output: P
     cases = [dict(zip(grid, values)) for values in product(*grid.values())]
     return run_cases(cases, measure, output, shlex.join(["openlacu", *sys.argv[1:]]), sys.stderr.isatty())
 
-# %% ../../nbs/85_bench_commands.ipynb #b7f4c2e4
+# %% ../../nbs/85_bench_commands.ipynb #310322b8
 def _protocol_command(data: str) -> Callable[..., None]:
     def command(
         recipe: Annotated[str, Option(help="auto, paper, esa-lp or esa-gat.")] = "auto",
@@ -51,6 +51,9 @@ def _protocol_command(data: str) -> Callable[..., None]:
         held_out: Annotated[
             int, Option(min=0, help="Classes kept out of training, to be the unknown rows.")
         ] = 0,
+        encoder: Annotated[
+            str | None, Option(help="A pretrained encoder, such as facebook/dinov2-small.")
+        ] = None,
         schedule: Annotated[str, Option(help="sized, or published.")] = "sized",
         steps: Annotated[
             int | None, Option(min=100, help="MixMatch steps, in place of the schedule's.")
@@ -66,6 +69,7 @@ def _protocol_command(data: str) -> Callable[..., None]:
             variant=_chosen(variants, VARIANTS) if recipe == "paper" else [None], held_out=[held_out]
         )
         grid |= dict(labels=[labels or PROTOCOLS[data].labels], schedule=[schedule], steps=[steps])
+        grid |= dict(encoder=[encoder]) if encoder else {}
         checkpoint = output.with_suffix(".checkpoints") if recipe == "paper" else None
         results = _run(
             grid, partial(measure_paper_case, checkpoint=checkpoint, verbose=sys.stderr.isatty()), output
@@ -79,11 +83,11 @@ def _protocol_command(data: str) -> Callable[..., None]:
 
 
 bench.command("mnist", help="Open-LACU's MNIST experiment.")(_protocol_command("mnist"))
-bench.command("cifar10", help="Open-LACU's CIFAR-10 experiment. It needs a GPU.")(
+bench.command("cifar10", help="Open-LACU's CIFAR-10 experiment. From scratch, it needs a GPU.")(
     _protocol_command("cifar10")
 )
 
-# %% ../../nbs/85_bench_commands.ipynb #7366099a
+# %% ../../nbs/85_bench_commands.ipynb #ad60f86f
 @bench.command("esa")
 def _esa(
     data: _Data = "",
@@ -102,7 +106,7 @@ def _esa(
 
     names = _chosen(data, [*esa.SMALL, *([] if tune else esa.LARGE)])
     grid: dict[str, Any] = dict(
-        seed=range(1000 * tune, 1000 * tune + splits), data=names, setting=range(6 if tune else 1)
+        seed=range(1000 * tune, 1000 * tune + splits), data=names, setting=range(6) if tune else [None]
     )
     grid["percent"] = map(int, _chosen(percent, list(map(str, range(1, 70)))))
     results = _run(grid, esa.measure_esa_case, output)
@@ -113,3 +117,22 @@ def _esa(
         esa.plot_ranks(ranks, drawing.subplots())
         drawing.savefig(figure := figure or output.with_suffix(".png"), dpi=130)
         print(f"\nMean rank\n{ranks.round(3).to_string()}\nSaved a figure as {figure}")
+
+# %% ../../nbs/85_bench_commands.ipynb #ad93bfda
+@bench.command("few-label")
+def _few_label(
+    data: _Data = "",
+    scenarios: Annotated[str, Option(help="few, more, rare, clean. By default, all.")] = "",
+    methods: Annotated[str, Option(help="Also esa-lp and esa-gat.")] = "default,scikit-learn,paper",
+    ablate: Annotated[bool, Option("--ablate", help="Take out each part of the default in turn.")] = False,
+    seeds: _Seeds = 3,
+    output: _Output = Path("openlacu-few-label.jsonl"),
+) -> None:
+    "The default with 10 or 50 labels a class, beside the paper's recipe and scikit-learn."
+    from openlacu_nb.bench import few_label
+
+    grid: dict[str, Any] = dict(seed=range(seeds), data=_chosen(data, few_label.TASKS))
+    grid["scenario"] = _chosen(scenarios, few_label.SCENARIOS)
+    grid["method"] = ["default", *few_label.ABLATIONS] if ablate else _chosen(methods, few_label.METHODS)
+    results = _run(grid, few_label.measure_few_label_case, output).drop(columns="seed")
+    print(results.groupby(["scenario", "method"]).mean(numeric_only=True).round(1).to_string())

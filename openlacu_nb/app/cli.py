@@ -18,7 +18,7 @@ from typer import Argument, Option, Typer
 
 from .bench import bench
 
-# %% ../../nbs/22_command_line.ipynb #5406c999
+# %% ../../nbs/22_command_line.ipynb #b0cc3895
 app = Typer(
     help="One classifier with three answers: one of your classes, background, or unknown.",
     no_args_is_help=True,
@@ -47,14 +47,15 @@ def main(arguments: list[str] | None = None) -> None:
         try:
             app(arguments, prog_name="openlacu")
         except (ValueError, OSError, ImportError, FloatingPointError) as error:
-            named = isinstance(error, OSError) and error.filename
-            print(
-                f"Error: {f'{error.filename}: {error.strerror}.' if named and isinstance(error, OSError) else error}",
-                file=sys.stderr,
+            text = (
+                f"{error.filename}: {error.strerror}."
+                if isinstance(error, OSError) and error.filename
+                else error
             )
+            print(f"Error: {text}", file=sys.stderr)
             sys.exit(2)
 
-# %% ../../nbs/22_command_line.ipynb #6aaee445
+# %% ../../nbs/22_command_line.ipynb #9791002d
 @app.command("demo")
 def _demo(
     output: Annotated[Path, Option("--output", "-o", help="The figure.")] = Path("openlacu-demo.png"),
@@ -103,8 +104,9 @@ def _fit(
 
     given = {"keep": keep, "category": category, "text": text, "ignore": ignore}
     roles = {name: role for role, names in given.items() for name in names or ()}
+    reading = Reading(label, unlabelled, header, sheet, decimal)
     summary = fit_files(
-        data, Reading(label, unlabelled, header, sheet, decimal), roles, output, recipe=recipe, encoder=encoder,
+        data, reading, roles, output, recipe=recipe, encoder=encoder,
         reject_rate=reject_rate, unknown_label=unknown_label, random_state=seed, verbose=sys.stderr.isatty(),
     )  # fmt: skip
     print(json.dumps(summary) if as_json else fit_report(summary))

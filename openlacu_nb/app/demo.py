@@ -18,7 +18,7 @@ from ..core.policies import deal
 from ..models.openlacu import OpenLACU
 from ..review.plots import plot_answers, plot_roles, role_names
 
-# %% ../../nbs/84_demo.ipynb #25c0df13
+# %% ../../nbs/84_demo.ipynb #bc23abc5
 def run_demo(seed: int = 0) -> tuple[str, Figure]:
     "Fit the default on partly labelled digits, and describe what it says of new ones."
     x, digit = load_digits(return_X_y=True)
@@ -28,13 +28,13 @@ def run_demo(seed: int = 0) -> tuple[str, Figure]:
     counts = pd.crosstab(
         role_names(split.y_test, 5), role_names(said, 5), rownames=["truth"], colnames=["said"]
     )
-    called_known = (split.y_test < 5) & (said < 5)
+    right = np.mean((said == split.y_test)[(split.y_test < 5) & (said < 5)])
     lines = [
         f"Digits 0 to 4 have 15 labels each. The pile of {(split.y == -1).sum()} rows also holds 5, 6 and 7.",
         "The digits 8 and 9 turn up only among the new rows.\n",
         f"Background in the pile: {model.background_share_:.0%} estimated, {split.share:.0%} true.\n",
         counts.reindex(index=order, columns=order, fill_value=0).to_string(),
-        f"\nOf the known rows called known, {np.mean((said == split.y_test)[called_known]):.0%} got the right digit.",
+        f"\nOf the known rows called known, {right:.0%} got the right digit.",
     ]
 
     places = TSNE(random_state=seed, max_iter=400).fit_transform(np.r_[split.x, split.x_test])

@@ -62,7 +62,7 @@ def memberships(dye: np.ndarray) -> np.ndarray:
     power = (dye / dye.max(axis=1, keepdims=True)) ** 3
     return power / power.sum(axis=1, keepdims=True)
 
-# %% ../../nbs/10_background_share.ipynb #5092c3b2
+# %% ../../nbs/10_background_share.ipynb #a72afbf8
 @dataclass(frozen=True)
 class Estimate:
     "What the places of the held-out labels say about the pool."
@@ -97,7 +97,8 @@ def estimate_share(
     midpoints = np.linspace(edges[0], np.median(scores[folds.held]), 64)
     slopes = np.geomspace(0.45, 3, 6)
     curves = ndtr(slopes[:, None, None] * (centres - midpoints[:, None]))
-    sigma = 0.02 + 0.98 * curves
+    curves = (curves / ndtr(slopes[:, None, None] * (midpoints[-1] - midpoints[:, None]))).clip(max=1)
+    sigma = 0.04 + 0.96 * curves
     likelihood = np.log(sigma)[..., bins[folds.held]].sum(axis=2)
     likelihood -= np.log(sigma @ sizes / sizes.sum(axis=0)) @ n_labels
     in_pool = np.bincount(bins, pool * (1 if counts is None else counts), 128)
@@ -107,12 +108,13 @@ def estimate_share(
     weights = likelihood + prior - logsumexp(prior)
     evidence = float(logsumexp(weights))
     weights = np.exp(weights - evidence)
-    share = _summary((centres < midpoints[:, None]) @ in_pool, weights.sum(axis=0), len(told))
-    return Estimate(evidence, agreement, share, (centres, np.tensordot(weights, curves)))
+    below = (curves < 0.5) @ in_pool
+    share, margin = float((weights * below).sum()), 3 / len(told)
+    low, high = _quantile(below, weights, 0.025), _quantile(np.maximum(below, missing), weights, 0.975)
+    interval = max(0.0, min(share, low) - margin), min(1.0, max(share, high) + margin)
+    return Estimate(evidence, agreement, (share, *interval), (centres, np.tensordot(weights, curves)))
 
 
-def _summary(shares: np.ndarray, weights: np.ndarray, n_labels: int) -> tuple[float, float, float]:
-    "The mean of some rising `shares`, and their middle 95% widened by 3 / `n_labels` each way."
-    low, high = shares[np.searchsorted(weights.cumsum(), [0.025, 0.975])]
-    mean, margin = float(shares @ weights), 3 / n_labels
-    return mean, max(0.0, float(min(mean, low)) - margin), min(1.0, float(max(mean, high)) + margin)
+def _quantile(values: np.ndarray, weights: np.ndarray, level: float) -> float:
+    order = values.argsort(axis=None)
+    return float(values.flat[order[np.searchsorted(weights.flat[order].cumsum(), level)]])

@@ -7,9 +7,10 @@ Docs: http://localhost:8000/bench_open_lacu.html.md"""
 # %% auto #0
 __all__ = ['PROTOCOLS', 'VARIANTS', 'Protocol', 'paper_split', 'measure_paper_case']
 
-# %% ../../nbs/72_bench_open_lacu.ipynb #451abdea
+# %% ../../nbs/72_bench_open_lacu.ipynb #5fa9c253
 import time
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,13 @@ from ..classify.mixmatch import MixMatch
 from ..core.metrics import macro_f1
 from ..core.networks import outputs
 from ..core.policies import Split, deal
+from ..encode.pretrained import ImageEncoder
 from ..encode.rows import as_numbers
 from ..models.openlacu import OpenLACU
 from ..models.recipes import Options, recipe_stages
 from ..reject.softmax import doubt
 
-# %% ../../nbs/72_bench_open_lacu.ipynb #c0d74a0c
+# %% ../../nbs/72_bench_open_lacu.ipynb #e26381ed
 @dataclass(frozen=True)
 class Protocol:
     "The sizes of one of the paper's experiments."
@@ -50,13 +52,13 @@ def paper_split(data: str, k: int, seed: int, labels: int, held_out: int = 0) ->
     if k < 1 or k + held_out > 10:
         raise ValueError(f"There are ten classes, so {k} cannot be known and {held_out} held out.")
     arrays, classes = load_arrays(data), np.random.default_rng(seed).permutation(10).tolist()
-    x, x_test = (as_numbers(arrays[name]) / np.float32(255) for name in ("x_train", "x_test"))
+    x, x_test = (as_numbers(arrays[name]) for name in ("x_train", "x_test"))
     sizes: dict[str, Any] = dict(labels=labels, pool_size=PROTOCOLS[data].pool, test_size=0, seed=seed)
     split = deal(x, arrays["y_train"], classes[:k], classes[k : 10 - held_out], **sizes)
     place = np.argsort(classes)[arrays["y_test"]]
     y_test = np.where(place >= 10 - held_out, k + 1, np.minimum(place, k))
     if not held_out:
-        strangers = as_numbers(load_arrays(PROTOCOLS[data].unknown)["x"]) / np.float32(255)
+        strangers = as_numbers(load_arrays(PROTOCOLS[data].unknown)["x"])
         x_test, y_test = np.r_[x_test, strangers], np.r_[y_test, np.full(len(strangers), k + 1)]
     return replace(split, x_test=x_test, y_test=y_test)
 
@@ -66,7 +68,7 @@ def _figures(split: Split, said: np.ndarray, novelty: np.ndarray) -> dict[str, f
     f1 = macro_f1(split.y_test[familiar], said[familiar])
     return {"f1": 100 * f1, "auroc": 100 * float(roc_auc_score(~familiar, novelty))}
 
-# %% ../../nbs/72_bench_open_lacu.ipynb #32776d7b
+# %% ../../nbs/72_bench_open_lacu.ipynb #a8a6621f
 VARIANTS = {"line-7": {}, "pooled": {"pooled": True}, "supervised": {"supervised": True}}
 
 
@@ -77,18 +79,22 @@ def _watched(stage: MixMatch, split: Split, protocol: Protocol, device: str) -> 
     def monitor(done: int, network: nn.Module) -> dict[str, float] | None:
         if done not in ends:
             return None
-        proba = outputs(network, split.x_test, device).softmax(dim=1).numpy()
+        proba = outputs(network, split.x_test / np.float32(255), device).softmax(dim=1).numpy()
         return _figures(split, proba.argmax(axis=1), doubt(proba))
 
     return stage.set_params(steps=steps, monitor=monitor)
 
-# %% ../../nbs/72_bench_open_lacu.ipynb #54840690
+# %% ../../nbs/72_bench_open_lacu.ipynb #05cd46fc
 def measure_paper_case(
     data: str, recipe: str, variant: str | None, k: int, seed: int, labels: int, held_out: int,
-    schedule: str, steps: int | None, checkpoint: Path | None = None, verbose: bool = False,
+    schedule: str, steps: int | None, encoder: str | None = None,
+    checkpoint: Path | None = None, verbose: bool = False,
 ) -> dict[str, Any]:  # fmt: skip
     "Fit one model by the paper's protocol. A `variant` sets up MixMatch, for a recipe that has it."
     split = paper_split(data, k, seed, labels, held_out)
+    if encoder:
+        encode = partial(ImageEncoder(encoder).fit([]).transform, verbose=verbose)
+        split = replace(split, x=encode(split.x), x_test=encode(split.x_test))
     model = OpenLACU(
         recipe, reject_rate=0, schedule=schedule, checkpoint=checkpoint, verbose=verbose, random_state=seed
     )

@@ -78,7 +78,7 @@ def with_answers(known: np.ndarray, *answers: Any) -> np.ndarray:
         dtype = np.dtype(np.int64 if known.max() < 2**63 else object)
     return np.array([*known.tolist(), *answers], dtype=dtype)
 
-# %% ../../nbs/50_labels.ipynb #e999ceaf
+# %% ../../nbs/50_labels.ipynb #a038702d
 def encode_labels(y: Any, marker: Any = UNLABELLED) -> tuple[np.ndarray, np.ndarray]:
     "The sorted classes in `y`, and each row's place among them, or -1."
     values = label_array(y)
@@ -105,8 +105,8 @@ def encode_roles(
         raise ValueError("background_label, unknown_label and unlabelled must be three different values.")
     if unknown in classes.tolist():
         raise ValueError(
-            f"One of your classes is {unknown!r}, which is also the answer for rows never seen before. Rename "
-            f"the class or set unknown_label=. If it marks rows with no label, blank them out."
+            f"One of your classes is {unknown!r}, which is also the answer for rows never seen before. "
+            "Rename the class or set unknown_label=. If it marks rows with no label, blank them out."
         )
     known = np.array([name != background for name in classes.tolist()])
     if not known.any():

@@ -16,9 +16,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
-# %% ../../nbs/73_neighbours.ipynb #5ec8bb9b
+# %% ../../nbs/73_neighbours.ipynb #da6dfa4b
 def nearest(bank: np.ndarray, k: int, queries: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-    "Distances to, and places of, the `k` nearest rows of `bank`. With no `queries`, each row's nearest others."
+    "Distances to, and places of, the `k` nearest rows of `bank`: to `queries`, or else to its own rows."
     own, rows = queries is None, bank if queries is None else queries
     k = min(k, len(bank) - own)
     centre = bank.mean(axis=0, dtype=float).astype(np.float32)

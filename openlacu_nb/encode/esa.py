@@ -64,7 +64,7 @@ class Autoencoders(nn.Module):
         labelling = cross_entropy(self.head(code[:, n:]).flatten(0, 1), y.repeat(len(code)))
         return len(code) * (rebuilding + label_weight * labelling)
 
-# %% ../../nbs/06_esa_ensemble.ipynb #1efaac96
+# %% ../../nbs/06_esa_ensemble.ipynb #4e25393f
 class ESAEnsemble(TransformerMixin, Stage):
     "Embed rows as the bottlenecks of several semi-supervised autoencoders."
 
@@ -72,7 +72,7 @@ class ESAEnsemble(TransformerMixin, Stage):
         self,
         n_members: int = 5,
         label_weight: float = 0.01,  # λ
-        steps: int = 1000,  # On up to 100 columns; wider tables get fewer
+        steps: int = 300,  # On up to 100 columns; wider tables get fewer
         epochs: int | None = None,  # Passes over the rows, in place of `steps`
         learning_rate: float = 0.003,
         unlabelled: Any = UNLABELLED,
@@ -116,7 +116,7 @@ class ESAEnsemble(TransformerMixin, Stage):
     def _embed(self, rows: np.ndarray) -> np.ndarray:
         return np.hstack([_bottleneck(rows, *member) for member in self.members_])
 
-# %% ../../nbs/06_esa_ensemble.ipynb #28403134
+# %% ../../nbs/06_esa_ensemble.ipynb #1fdb1f26
 def _bottleneck(
     rows: np.ndarray, w1: np.ndarray, b1: np.ndarray, w2: np.ndarray, b2: np.ndarray
 ) -> np.ndarray:
@@ -131,11 +131,7 @@ def _trained(settings: ESAEnsemble, widths: np.ndarray, rows: np.ndarray, state:
     x, y = torch.tensor(rows, device=device), torch.tensor(state.targets, device=device)
     everyone, labelled = torch.arange(len(x), device=device), (y >= 0).nonzero()[:, 0]
     one_pass, by_width = -(-len(x) // 64), int(settings.steps * np.clip(100 / rows.shape[1], 0.1, 1))
-    steps = (
-        settings.epochs * one_pass
-        if settings.epochs
-        else max(by_width, min(one_pass, settings.steps // 2), 1)
-    )
+    steps = settings.epochs * one_pass if settings.epochs else max(by_width, min(one_pass, 500), 1)
     with seeded(run.seed):
         network = Autoencoders(rows.shape[1], widths, state.n_classes)
 

@@ -14,7 +14,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from .pretrained import TextEncoder
 
-# %% ../../nbs/66_table_encoder.ipynb #70ded633
+# %% ../../nbs/66_table_encoder.ipynb #c955c378
 def _numbers(column: pd.Series, kind: str) -> np.ndarray:
     if kind == "date":
         dates = pd.to_datetime(column.astype("string"), errors="coerce", utc=True, format="ISO8601")
@@ -28,7 +28,8 @@ def _numbers(column: pd.Series, kind: str) -> np.ndarray:
     if len(bad := column[~np.isfinite(numbers) & column.notna().to_numpy()]):
         wanted = "a date written year first, such as 2024-03-05" if kind == "date" else "a finite number"
         raise ValueError(
-            f"Row {bad.index[0]}, column {column.name!r}: {bad.tolist()[0]!r} should be {wanted}. Correct it or empty the cell."
+            f"Row {bad.index[0]}, column {column.name!r}: {bad.tolist()[0]!r} should be {wanted}. "
+            "Correct it or empty the cell."
         )
     return numbers
 

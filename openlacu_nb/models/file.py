@@ -163,7 +163,7 @@ class _Loader:
             )
         return skops.loads(data, trusted=self.trusted)
 
-# %% ../../nbs/63_model_file.ipynb #a70c7cc1
+# %% ../../nbs/63_model_file.ipynb #fb0eb4cb
 def load(
     path: str | Path,
     network: nn.Module | None = None,  # For a model fitted with your own module: one of the same design
@@ -186,7 +186,8 @@ def load(
             raise ValueError(f"Cannot load {path}: {refusal}") from None
         except _DAMAGE as error:
             raise ValueError(
-                f"Cannot load {path}: it is not a model file, or it is damaged ({error}). Copy or fit it again."
+                f"Cannot load {path}: it is not a model file, or it is damaged ({error}). "
+                "Copy or fit it again."
             ) from error
 
 

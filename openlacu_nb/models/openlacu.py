@@ -121,7 +121,7 @@ class OpenLACU(StagedClassifier):
             warnings.warn(_TOO_FEW.format(self.reject_rate, len(self.calibration_.scores_)), stacklevel=3)
         return self.calibration_.threshold(self.reject_rate)
 
-# %% ../../nbs/20_openlacu.ipynb #790a2e18
+# %% ../../nbs/20_openlacu.ipynb #7fa90e14
 _TOO_FEW = (
     "Too few rows to keep reject_rate={}: only {} could be put aside to set the threshold, so only rows far "
     "outside the training range will be called unknown. Add unlabelled rows, or raise reject_rate."
@@ -157,6 +157,7 @@ def _share(stages: dict[str, Stage], state: State) -> tuple[float, tuple[float, 
 
 def _summary(model: OpenLACU) -> str:
     interval, search = model.background_interval_, model.stages_["background"]
+    n_aside = len(model.calibration_.scores_)
     if len(model.classes_) > model._n_known:
         found = f"{model.background_share_:.0%} of the unlabelled rows"
         found += " (95% interval {:.0%} to {:.0%})".format(*interval) if interval else ""
@@ -166,7 +167,7 @@ def _summary(model: OpenLACU) -> str:
     lines = {
         "background": found,
         "view": getattr(search, "chosen_", None),
-        "rejection": f"{model.reject_rate:.1%} of familiar rows, set on {len(model.calibration_.scores_):,} put aside",
+        "rejection": f"{model.reject_rate:.1%} of familiar rows, by a threshold set on {n_aside:,} of them",
     }
     return "\n".join(f"{name:12}{text}" for name, text in lines.items() if text)
 

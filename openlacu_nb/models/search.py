@@ -22,7 +22,7 @@ from ..core.neighbours import Neighbours, nearest
 from ..core.state import Stage, State
 from ..encode.views import View
 
-# %% ../../nbs/11_few_labels.ipynb #3e7b4022
+# %% ../../nbs/11_few_labels.ipynb #76f0ee09
 @dataclass(frozen=True)
 class _Space:
     "The training rows in one view."
@@ -44,9 +44,8 @@ class _Candidate:
 
 
 def _candidates(
-    name: str, view: View, state: State, folds: Folds, reaches: Sequence[float]
+    name: str, view: View, rows: np.ndarray, state: State, folds: Folds, reaches: Sequence[float]
 ) -> list[_Candidate]:
-    rows = view.transform(state)
     near = Neighbours(rows, *nearest(rows, Neighbours.K))
     space = _Space(name, view, near, affinity_graph(near.distances[:, :15], near.places[:, :15]))
     made = []
@@ -59,9 +58,9 @@ def _candidates(
 
 
 def _weights(candidates: list[_Candidate], folds: Folds) -> np.ndarray:
-    marks = np.array([each.estimate.agreement + max(each.estimate.evidence, 0) for each in candidates])
+    marks = np.array([each.estimate.agreement + 3 * each.estimate.evidence for each in candidates])
     handicap = np.array([2 * (each.space.view.kind == "ranks") for each in candidates])
-    return softmax(5 * marks / np.sqrt(1 + folds.held.sum()) - handicap)
+    return softmax(2.5 * marks / np.sqrt(1 + folds.held.sum()) - handicap)
 
 
 def _blend(candidates: list[_Candidate], weights: np.ndarray, part: str) -> np.ndarray:
@@ -93,10 +92,10 @@ def _refined(
     estimate = estimate_share(folds.own(scores), held_out, folds, counts)
     return estimate.known(scores), estimate
 
-# %% ../../nbs/11_few_labels.ipynb #e9f621f5
+# %% ../../nbs/11_few_labels.ipynb #c7ee97a7
 def _concluded(state: State, known: np.ndarray, chances: np.ndarray, estimate: Estimate) -> State:
     k, told = state.n_known, ~state.pool
-    stray = (1 - known) * expit(4 * estimate.evidence) * (estimate.evidence > 0)
+    stray = (1 - known**1.2) * expit(4 * estimate.evidence) * (estimate.evidence > 0)
     soft = np.c_[chances[:, :k] * (1 - stray[:, None]), stray + chances[:, k:].sum(axis=1) * (1 - stray)]
     soft[told] = np.eye(k + 1)[state.labels[told]]
     best = soft.argmax(axis=1)
@@ -137,14 +136,15 @@ class Search(Stage):
         images = state.embedding is None and state.rows.ndim == 4 and min(state.rows.shape[2:]) >= 14
         tried = []
         for kind in self.views or ("plain", "edges" if images else "ranks"):
-            tried += _candidates(kind, View(kind).fit(state), state, folds, self.reaches)
+            view = View(kind).fit(state)
+            tried += _candidates(kind, view, view.transform(state), state, folds, self.reaches)
         weights = _weights(tried, folds)
         if self.learn_metric:
             space, known = _favourite(tried, weights), _blend(tried, weights, "known").mean(axis=1)
             metric = learnt_metric(space.near.bank, _blend(tried, weights, "chances") * known[:, None])
             view = copy(space.view)
-            view.matrix_ = view.matrix_ @ metric
-            tried += _candidates(f"{space.name}, learnt metric", view, state, folds, self.reaches)
+            view.matrix_, rows = view.matrix_ @ metric, (space.near.bank @ metric).astype(np.float32)
+            tried += _candidates(f"{space.name}, learnt metric", view, rows, state, folds, self.reaches)
             weights = _weights(tried, folds)
         space, estimate = _favourite(tried, weights), tried[weights.argmax()].estimate
         known, held_out, chances = (_blend(tried, weights, part) for part in ("known", "held_out", "chances"))

@@ -1,0 +1,9 @@
+project:
+  output-dir: _docs
+
+website:
+  title: "openlacu_nb"
+  site-url: "http://localhost:8000/"
+  description: "One classifier with three answers: one of your classes, background, or unknown"
+  repo-branch: main
+  repo-url: ""
