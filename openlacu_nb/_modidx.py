@@ -85,6 +85,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': 'http://loc
                                                                                       'openlacu_nb/background/share.py'),
                                               'openlacu_nb.background.share.Folds.own': ( 'background_share.html#folds.own',
                                                                                           'openlacu_nb/background/share.py'),
+                                              'openlacu_nb.background.share._pin': ( 'background_share.html#_pin',
+                                                                                     'openlacu_nb/background/share.py'),
                                               'openlacu_nb.background.share._quantile': ( 'background_share.html#_quantile',
                                                                                           'openlacu_nb/background/share.py'),
                                               'openlacu_nb.background.share.deal_folds': ( 'background_share.html#deal_folds',

@@ -38,7 +38,7 @@ def _run(grid: dict[str, Any], measure: Callable[..., dict[str, Any]], output: P
     cases = [dict(zip(grid, values)) for values in product(*grid.values())]
     return run_cases(cases, measure, output, shlex.join(["openlacu", *sys.argv[1:]]), sys.stderr.isatty())
 
-# %% ../../nbs/85_bench_commands.ipynb #310322b8
+# %% ../../nbs/85_bench_commands.ipynb #6f4a117f
 def _protocol_command(data: str) -> Callable[..., None]:
     def command(
         recipe: Annotated[str, Option(help="auto, paper, esa-lp or esa-gat.")] = "auto",
@@ -54,6 +54,7 @@ def _protocol_command(data: str) -> Callable[..., None]:
         encoder: Annotated[
             str | None, Option(help="A pretrained encoder, such as facebook/dinov2-small.")
         ] = None,
+        every: Annotated[int, Option(min=1, help="Use every n-th row only, for a quicker run.")] = 1,
         schedule: Annotated[str, Option(help="sized, or published.")] = "sized",
         steps: Annotated[
             int | None, Option(min=100, help="MixMatch steps, in place of the schedule's.")
@@ -68,8 +69,9 @@ def _protocol_command(data: str) -> Callable[..., None]:
         grid |= dict(
             variant=_chosen(variants, VARIANTS) if recipe == "paper" else [None], held_out=[held_out]
         )
-        grid |= dict(labels=[labels or PROTOCOLS[data].labels], schedule=[schedule], steps=[steps])
+        grid |= dict(labels=[labels or PROTOCOLS[data].labels // every], schedule=[schedule], steps=[steps])
         grid |= dict(encoder=[encoder]) if encoder else {}
+        grid |= dict(every=[every]) if every > 1 else {}
         checkpoint = output.with_suffix(".checkpoints") if recipe == "paper" else None
         results = _run(
             grid, partial(measure_paper_case, checkpoint=checkpoint, verbose=sys.stderr.isatty()), output

@@ -76,7 +76,7 @@ def fit_report(summary: dict[str, Any]) -> str:
     ]
     return "\n".join(lines)
 
-# %% ../../nbs/83_commands.ipynb #02ed70ce
+# %% ../../nbs/83_commands.ipynb #96b7ea02
 def _opened(model_path: Path, path: Path, reading: Reading, verbose: bool) -> tuple[Any, Rows]:
     model = load(model_path).set_params(verbose=verbose)
     if path.is_dir() != (model.intake_.kind_ == "images"):
@@ -92,7 +92,11 @@ def _answers(model: Any, X: Any) -> pd.DataFrame:
     if isinstance(model, OpenLACU):
         said, confidence, novelty = model._answer(X)
     else:
-        said, confidence, novelty = model.predict(X), model.predict_proba(X).max(axis=1), np.nan
+        said, confidence, novelty = (
+            model.predict(X),
+            model.predict_proba(X).max(axis=1),
+            np.full(len(X), np.nan),
+        )
     names = pd.Series(said.tolist(), dtype=object)
     return pd.DataFrame({"prediction": names, "confidence": confidence, "novelty": novelty}).round(4)
 

@@ -19,7 +19,7 @@ from ..core.diffusion import diffuse
 from ..core.labels import UNLABELLED
 from ..core.metrics import label_folds
 
-# %% ../../nbs/10_background_share.ipynb #b0949c02
+# %% ../../nbs/10_background_share.ipynb #d63508a6
 @dataclass(frozen=True)
 class Folds:
     "Each row's fold, and the labels that can be held out."
@@ -53,8 +53,8 @@ def spread_dye(graph: csr_array, folds: Folds, reaches: Sequence[float]) -> Iter
         dye = flat.clip(0).reshape(drops.shape) + 1e-4
         own = folds.own(dye)
         typical = np.array([np.median(own[labels == code, code]) for code in range(dye.shape[2])])
-        single = np.bincount(labels[told]) == 1
-        yield dye / np.where(single, 1, typical / np.median(typical)) ** 0.25 / np.median(typical)
+        ratio = np.where(np.bincount(labels[told]) == 1, 1, typical / np.median(typical))
+        yield dye / (ratio / ratio.clip(0.75) ** 0.75) / np.median(typical)
 
 
 def memberships(dye: np.ndarray) -> np.ndarray:
@@ -62,7 +62,7 @@ def memberships(dye: np.ndarray) -> np.ndarray:
     power = (dye / dye.max(axis=1, keepdims=True)) ** 3
     return power / power.sum(axis=1, keepdims=True)
 
-# %% ../../nbs/10_background_share.ipynb #a72afbf8
+# %% ../../nbs/10_background_share.ipynb #1fcac96c
 @dataclass(frozen=True)
 class Estimate:
     "What the places of the held-out labels say about the pool."
@@ -94,7 +94,7 @@ def estimate_share(
     if not (pool.any() and len(told)):
         return Estimate(0.0, agreement, (0.0, 0.0, float(pool.any())), (centres, np.ones(128)))
 
-    midpoints = np.linspace(edges[0], np.median(scores[folds.held]), 64)
+    midpoints = np.linspace(edges[0], _pin(scores[folds.held], told), 64)
     slopes = np.geomspace(0.45, 3, 6)
     curves = ndtr(slopes[:, None, None] * (centres - midpoints[:, None]))
     curves = (curves / ndtr(slopes[:, None, None] * (midpoints[-1] - midpoints[:, None]))).clip(max=1)
@@ -113,6 +113,11 @@ def estimate_share(
     low, high = _quantile(below, weights, 0.025), _quantile(np.maximum(below, missing), weights, 0.975)
     interval = max(0.0, min(share, low) - margin), min(1.0, max(share, high) + margin)
     return Estimate(evidence, agreement, (share, *interval), (centres, np.tensordot(weights, curves)))
+
+
+def _pin(scores: np.ndarray, told: np.ndarray) -> float:
+    by_class = [np.quantile(scores[told == code], 0.6) for code in np.flatnonzero(np.bincount(told) >= 4)]
+    return float(min([np.median(scores), *by_class]))
 
 
 def _quantile(values: np.ndarray, weights: np.ndarray, level: float) -> float:

@@ -17,7 +17,7 @@ from sklearn.datasets import fetch_openml, load_digits, load_wine
 
 from ..core.files import replacing
 
-# %% ../../nbs/70_datasets.ipynb #d2001690
+# %% ../../nbs/70_datasets.ipynb #05c8417f
 _TORCHVISION = {
     "mnist": "MNIST",
     "fashion_mnist": "FashionMNIST",
@@ -46,7 +46,7 @@ def _download(name: str) -> dict[str, np.ndarray]:
 
     source = getattr(datasets, _TORCHVISION[name.removesuffix("_test")])
     parts = {"": False} if name.endswith("_test") else {"_train": True, "_test": False}
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for suffix, train in parts.items():
         part = source(data_folder() / "downloads", train=train, download=True)
         arrays |= {f"x{suffix}": np.asarray(part.data), f"y{suffix}": np.asarray(part.targets)}

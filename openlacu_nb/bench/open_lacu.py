@@ -29,7 +29,7 @@ from ..models.openlacu import OpenLACU
 from ..models.recipes import Options, recipe_stages
 from ..reject.softmax import doubt
 
-# %% ../../nbs/72_bench_open_lacu.ipynb #e26381ed
+# %% ../../nbs/72_bench_open_lacu.ipynb #aec88cba
 @dataclass(frozen=True)
 class Protocol:
     "The sizes of one of the paper's experiments."
@@ -47,18 +47,19 @@ PROTOCOLS = {
 }
 
 
-def paper_split(data: str, k: int, seed: int, labels: int, held_out: int = 0) -> Split:
+def paper_split(data: str, k: int, seed: int, labels: int, held_out: int = 0, every: int = 1) -> Split:
     "One trial's training and test rows."
     if k < 1 or k + held_out > 10:
         raise ValueError(f"There are ten classes, so {k} cannot be known and {held_out} held out.")
-    arrays, classes = load_arrays(data), np.random.default_rng(seed).permutation(10).tolist()
+    arrays = {name: array[::every] for name, array in load_arrays(data).items()}
+    classes, pool = np.random.default_rng(seed).permutation(10).tolist(), PROTOCOLS[data].pool // every
     x, x_test = (as_numbers(arrays[name]) for name in ("x_train", "x_test"))
-    sizes: dict[str, Any] = dict(labels=labels, pool_size=PROTOCOLS[data].pool, test_size=0, seed=seed)
+    sizes: dict[str, Any] = dict(labels=labels, pool_size=pool, test_size=0, seed=seed)
     split = deal(x, arrays["y_train"], classes[:k], classes[k : 10 - held_out], **sizes)
     place = np.argsort(classes)[arrays["y_test"]]
     y_test = np.where(place >= 10 - held_out, k + 1, np.minimum(place, k))
     if not held_out:
-        strangers = as_numbers(load_arrays(PROTOCOLS[data].unknown)["x"])
+        strangers = as_numbers(load_arrays(PROTOCOLS[data].unknown)["x"][::every])
         x_test, y_test = np.r_[x_test, strangers], np.r_[y_test, np.full(len(strangers), k + 1)]
     return replace(split, x_test=x_test, y_test=y_test)
 
@@ -84,14 +85,14 @@ def _watched(stage: MixMatch, split: Split, protocol: Protocol, device: str) -> 
 
     return stage.set_params(steps=steps, monitor=monitor)
 
-# %% ../../nbs/72_bench_open_lacu.ipynb #05cd46fc
+# %% ../../nbs/72_bench_open_lacu.ipynb #d64e120c
 def measure_paper_case(
     data: str, recipe: str, variant: str | None, k: int, seed: int, labels: int, held_out: int,
-    schedule: str, steps: int | None, encoder: str | None = None,
+    schedule: str, steps: int | None, encoder: str | None = None, every: int = 1,
     checkpoint: Path | None = None, verbose: bool = False,
 ) -> dict[str, Any]:  # fmt: skip
     "Fit one model by the paper's protocol. A `variant` sets up MixMatch, for a recipe that has it."
-    split = paper_split(data, k, seed, labels, held_out)
+    split = paper_split(data, k, seed, labels, held_out, every)
     if encoder:
         encode = partial(ImageEncoder(encoder).fit([]).transform, verbose=verbose)
         split = replace(split, x=encode(split.x), x_test=encode(split.x_test))

@@ -17,7 +17,7 @@ from sklearn.ensemble import RandomForestClassifier
 from ..core.labels import UNLABELLED
 from ..core.state import Stage, State
 
-# %% ../../nbs/74_forest.ipynb #6911d5aa
+# %% ../../nbs/74_forest.ipynb #61c2790d
 class Forest(Stage):
     "A random forest on the features of all rows that have a label or a pseudo-label."
 
@@ -49,7 +49,7 @@ class Forest(Stage):
 
     def apply(self, state: State) -> State:
         x, rows = state.features.astype(np.float32), np.arange(len(state.rows))
-        nodes, before = np.repeat(self.roots_[:, None], len(x), axis=1), None
+        nodes, before = np.repeat(self.roots_[:, None], len(x), axis=1), np.empty(0)
         while not np.array_equal(nodes, before):
             goes_right = x[rows, self.columns_[nodes]] > self.thresholds_[nodes]
             nodes, before = self.children_[nodes, goes_right.astype(int)], nodes

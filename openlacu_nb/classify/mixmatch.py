@@ -55,11 +55,11 @@ def ramp(step: int, length: float) -> float:
     "A straight climb from 0 to 1 over `length` steps."
     return min(1.0, step / length) if length else 1.0
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #9fd85019
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #f556e23c
 class NetworkClassifier(Stage):
     "A stage whose `network_` gives the logits of the classes."
 
-    network_: Network
+    network_: nn.Module
 
     def apply(self, state: State) -> State:
         logits = outputs(self.network_, state.rows, state.run.device)
@@ -109,7 +109,7 @@ class MixMatch(NetworkClassifier):
         self.network_ = pair.average
         return state
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #f088a518
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #0ee4d676
 def _step_loss(settings: MixMatch, network: nn.Module, state: State, steps: int) -> Callable[[int], Tensor]:
     device, n = pick_device(state.run.device), settings.batch_size
     augment = settings.augment or standard_augment
@@ -117,6 +117,8 @@ def _step_loss(settings: MixMatch, network: nn.Module, state: State, steps: int)
     y = torch.tensor(state.targets, device=device)
     own_term = (y == state.n_known) & (not settings.pooled)
     labelled, observed = ((y >= 0) & ~own_term).nonzero()[:, 0], own_term.nonzero()[:, 0]
+    sizes = y[labelled].bincount()
+    labelled = labelled.repeat_interleave((sizes[: state.n_known].max() // sizes[y[labelled]]).clip(min=1))
     pool = torch.tensor(np.flatnonzero(state.pool), device=device)
 
     def loss(step: int) -> Tensor:
@@ -132,7 +134,7 @@ def _step_loss(settings: MixMatch, network: nn.Module, state: State, steps: int)
         if len(observed):
             batch = torch.cat([batch, augment(x[draw(observed, n)])])
         logits, on_observed = network(batch).tensor_split([len(targets)])
-        weight = settings.unlabelled_weight * ramp(step, settings.ramp_share * steps)
+        weight = settings.unlabelled_weight * ramp(step, max(settings.ramp_share * steps, 1000))
         line_7 = -on_observed.log_softmax(dim=1)[:, -1].mean() if len(observed) else 0.0
         return mixmatch_loss(logits, targets, n, weight) + line_7
 

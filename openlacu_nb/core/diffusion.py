@@ -24,15 +24,15 @@ def affinity_graph(distances: np.ndarray, places: np.ndarray) -> csr_array:
     links = as_graph(places, np.exp(-3 * distances**2 / (radius[:, None] * radius[places])))
     return csr_array(links + links.T + 1e-6 * eye_array(len(places)))
 
-# %% ../../nbs/77_diffusion.ipynb #a6b3c46a
+# %% ../../nbs/77_diffusion.ipynb #46a94863
 def diffuse(
     graph: csr_array, values: np.ndarray, reaches: Sequence[float], tolerance: float = 0.01
 ) -> list[np.ndarray]:
     "The columns of `values` after diffusion over `graph`, for each of the `reaches`."
     walk = csr_array(diags_array(2 / graph.sum(axis=1)) @ graph)
-    parts = walk.indptr.astype(np.int32), walk.indices.astype(np.int32), walk.data.astype(np.float32)
+    starts, columns = (torch.from_numpy(part.astype(np.int32)) for part in (walk.indptr, walk.indices))
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # PyTorch calls its CSR a beta
-        twice = torch.sparse_csr_tensor(*map(torch.from_numpy, parts), size=walk.shape)
+        twice = torch.sparse_csr_tensor(starts, columns, torch.from_numpy(walk.data).float(), size=walk.shape)
     a = np.array(reaches)
     root = np.sqrt(1 - a**2)
     ratios = (1 - root) / a

@@ -64,7 +64,7 @@ class Autoencoders(nn.Module):
         labelling = cross_entropy(self.head(code[:, n:]).flatten(0, 1), y.repeat(len(code)))
         return len(code) * (rebuilding + label_weight * labelling)
 
-# %% ../../nbs/06_esa_ensemble.ipynb #4e25393f
+# %% ../../nbs/06_esa_ensemble.ipynb #2ec4bfe7
 class ESAEnsemble(TransformerMixin, Stage):
     "Embed rows as the bottlenecks of several semi-supervised autoencoders."
 
@@ -95,8 +95,7 @@ class ESAEnsemble(TransformerMixin, Stage):
     def learn(self, state: State) -> State:
         rows = state.rows.reshape(len(state.rows), -1)
         widths = member_widths(rows.shape[1], self.n_members, np.random.default_rng(state.run.seed))
-        first, second = _trained(self, widths, rows, state).encoder[::2]
-        layers = [part.detach().numpy() for part in (first.weight, first.bias, second.weight, second.bias)]
+        layers = [part.detach().numpy() for part in _trained(self, widths, rows, state).encoder.parameters()]
         self.members_ = [
             [w1[:, :h], b1[0, :h], w2[:h, :b], b2[0, :b]] for (h, b), w1, b1, w2, b2 in zip(widths, *layers)
         ]

@@ -47,7 +47,7 @@ def _pretrained(kind: str, name: str | None) -> Any:
     make = TextEncoder if kind in ("texts", "table") else ImageEncoder
     return make() if name is None else make(name)
 
-# %% ../../nbs/69_intake.ipynb #8541d0f5
+# %% ../../nbs/69_intake.ipynb #8031ae96
 class Intake(BaseEstimator):
     "Match the columns of `X`, and encode whatever is not yet numbers."
 
@@ -55,7 +55,9 @@ class Intake(BaseEstimator):
         self.encoder, self.columns = encoder, columns
 
     def fit(self, X: Any, labelled: np.ndarray) -> "Intake":
-        self.kind_, self.encoder_, self.left_out_ = _kind(X), None, {}
+        self.kind_ = _kind(X)
+        self.encoder_: Any = None
+        self.left_out_: dict[str, str] = {}
         self.width_, self.named_ = X.shape[1] if X.ndim > 1 else 1, has_names(X)
         self.names_ = (
             [str(name) for name in (X.columns if self.named_ else range(self.width_))]

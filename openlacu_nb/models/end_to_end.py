@@ -35,7 +35,7 @@ def joint_loss(
     untold = pool.log_softmax(dim=1) + pad(logsigmoid(-rates), (0, pool.shape[1] - len(rates)))
     return -labelled_share * told.mean() - (1 - labelled_share) * untold.logsumexp(dim=1).mean()
 
-# %% ../../nbs/12_end_to_end.ipynb #646a5c5b
+# %% ../../nbs/12_end_to_end.ipynb #096e170e
 class EndToEnd(NetworkClassifier):
     "Learn the K+1 classes and the labelling rates with one network."
 
@@ -60,7 +60,7 @@ class EndToEnd(NetworkClassifier):
         return replace(state, observed=state.pool & (background >= min(0.5, background.max())))
 
 
-def _trained(settings: EndToEnd, state: State, n_outputs: int) -> tuple[Network, Tensor]:
+def _trained(settings: EndToEnd, state: State, n_outputs: int) -> tuple[nn.Module, Tensor]:
     device, augment = pick_device(state.run.device), settings.augment or standard_augment
     steps = settings.steps or int(np.clip(len(state.rows) // 10, 500, 2500))
     x, y = (
