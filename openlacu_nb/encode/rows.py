@@ -17,7 +17,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import TruncatedSVD
 from sklearn.utils import check_array
 
-# %% ../../nbs/57_rows.ipynb #7dca7804
+# %% ../../nbs/57_rows.ipynb #c52b0b95
 def as_container(X: Any) -> Any:
     "`X` as an array, a CSR matrix or a DataFrame."
     if hasattr(X, "detach"):
@@ -31,6 +31,8 @@ def as_container(X: Any) -> Any:
         X = np.asarray(X)
     if X.ndim == 0 or X.shape[0] == 0:
         raise ValueError("X has no rows. Pass an array, a DataFrame or a list with at least one.")
+    if getattr(X, "dtype", None) in (np.complex64, np.complex128):
+        raise ValueError("Complex data not supported. Pass the real and imaginary parts as separate columns.")
     return X
 
 

@@ -40,7 +40,7 @@ def edge_histograms(images: np.ndarray) -> np.ndarray:
     cells = adaptive_avg_pool2d(torch.cat([strength, x.relu() / 4], dim=1), 14)
     return avg_pool2d(cells, 3, stride=2, padding=1).sqrt().flatten(1).numpy()
 
-# %% ../../nbs/78_views.ipynb #f4f3d84c
+# %% ../../nbs/78_views.ipynb #a3ebd0ec
 class View(BaseEstimator):
     "Map rows to a few coordinates between which distances mean something."
 
@@ -48,11 +48,12 @@ class View(BaseEstimator):
         self.kind, self.n_directions = kind, n_directions
 
     def fit(self, state: State) -> "View":
-        sample, spans = self._source(state)[:: 1 + len(state.rows) // 10_000], state.spans
-        self.units_: np.ndarray | float = 1.0
-        if state.embedding is None and spans is not None and len(spans) >= 100:
-            self.units_ = spans / spans.max() if spans.max() <= 10 * np.median(spans) else 1.0
+        sample = self._source(state)[:: 1 + len(state.rows) // 10_000]
         self.knots_ = [_rank_knots(column) for column in sample.T] if self.kind == "ranks" else []
+        self.units_: np.ndarray | float = 1.0
+        if state.embedding is None and state.spans is not None and self.kind != "edges":
+            spreads = np.array([sample.std(axis=0, dtype=float), self._compared(sample).std(axis=0)]) + 1e-9
+            self.units_ = state.spans / state.spans.max() * spreads[0] / spreads[1]
         compared = self._compared(sample)
         self.centre_ = compared.mean(axis=0)
         n_directions = min(self.n_directions, compared.shape[1])
@@ -78,5 +79,5 @@ class View(BaseEstimator):
                 [edge_histograms(part) for part in np.array_split(rows, 1 + len(rows) // 512)], dtype=float
             )
         if self.kind == "ranks":
-            return np.column_stack([_ranks(column, *knots) for column, knots in zip(rows.T, self.knots_)])
+            rows = np.column_stack([_ranks(column, *knots) for column, knots in zip(rows.T, self.knots_)])
         return rows.astype(float) * self.units_

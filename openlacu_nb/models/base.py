@@ -71,7 +71,7 @@ def _fitted(transformer: Any, X: Any, codes: np.ndarray) -> Any:
         return clone(transformer).fit(take(X, labelled), codes[labelled])
     return clone(transformer).fit(X)
 
-# %% ../../nbs/62_estimator.ipynb #94b77e36
+# %% ../../nbs/62_estimator.ipynb #cb6e4f2f
 class StagedClassifier(ClassifierMixin, BaseEstimator):
     "A classifier that runs its `stages_` on the rows that its `reader_` makes."
 
@@ -146,7 +146,10 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
         return Chain(list(self.stages_.values())).apply(state)
 
     def _learn(self, rows: np.ndarray, codes: np.ndarray, counts: np.ndarray, run: Run) -> State:
-        state = State(rows, codes, self._n_known, run, counts, self.reader_.scaler_.spans_)
+        spans = self.reader_.scaler_.spans_
+        mixed_table = not getattr(self.intake_.encoder_, "plain_", True)
+        embedding = len(spans) >= 100 and spans.max() <= 10 * np.median(spans)
+        state = State(rows, codes, self._n_known, run, counts, spans if mixed_table or embedding else None)
         return Chain(list(self.stages_.values())).learn(state)
 
     def _proba(self, state: State) -> np.ndarray:
