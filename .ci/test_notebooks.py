@@ -2,6 +2,9 @@
 
 `nbdev-test` prints no count, and passes in silence when no notebook matches, when a `!command`
 fails, when a `def test_x()` is never called, or when a cell calls `nbdev_export()`. Those fail here.
+
+A guide names its data in a line `path = data_file("NAME")`. It runs with `--slow` if that file is in
+the data folder, and otherwise counts as skipped.
 """
 
 import argparse
@@ -15,13 +18,25 @@ from pathlib import Path
 from fastcore.nbio import read_nb
 from nbdev.test import test_nb
 
+from openlacu_nb.bench.datasets import data_folder
+
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "nbs"
 UNCHECKED = re.compile(r"^\s*(![a-z]|def test_|.*nbdev_export\().*", re.MULTILINE)
 SLOW = re.compile(r"^# ?\| ?slow", re.MULTILINE)
+DATA = re.compile(r'^path = data_file\("(.+)"\)', re.MULTILINE)
 
 
 def code_of(path: Path) -> str:
     return "\n".join(cell.source for cell in read_nb(path).cells if cell.cell_type == "code")
+
+
+def reason_to_skip(path: Path, slow: bool) -> str | None:
+    for name in DATA.findall(code_of(path)):
+        if not slow:
+            return "a guide, which 'make test-slow' runs"
+        if not (data_folder() / name).exists():
+            return f"{name} is not in {data_folder()}; run the guide once to download it"
+    return None
 
 
 def run(path: Path, slow: bool, save: bool) -> bool:
@@ -40,14 +55,20 @@ def main() -> int:
     parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
     parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 8))
     args = parser.parse_args()
-    every = [nb for nb in sorted(NOTEBOOKS.glob("*.ipynb")) if not args.slow or SLOW.search(code_of(nb))]
+    every = sorted(NOTEBOOKS.glob("*.ipynb"))
+    if args.slow:
+        every = [nb for nb in every if SLOW.search(code_of(nb)) or DATA.search(code_of(nb))]
     paths = [path.resolve() for path in args.paths] or every
+    skipped = {path: reason for path in paths if (reason := reason_to_skip(path, args.slow))}
+    paths = [path for path in paths if path not in skipped]
 
     os.environ["OMP_NUM_THREADS"] = "1"  # one thread each, since the notebooks run side by side
     context = multiprocessing.get_context("spawn" if sys.platform != "linux" else "forkserver")
     context.set_forkserver_preload(["nbdev.test", "pandas", "sklearn.ensemble", "torch", "torch._dynamo"])
     with ProcessPoolExecutor(args.workers, context, max_tasks_per_child=1) as pool:
         results = [job.result() for job in [pool.submit(run, path, args.slow, args.save) for path in paths]]
+    for path, reason in skipped.items():
+        print(f"skipped {path.name}: {reason}")
     print(f"{sum(results)} passed, {results.count(False)} failed")
     return 0 if results and all(results) else 1
 

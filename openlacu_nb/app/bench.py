@@ -138,3 +138,26 @@ def _few_label(
     grid["method"] = ["default", *few_label.ABLATIONS] if ablate else _chosen(methods, few_label.METHODS)
     results = _run(grid, few_label.measure_few_label_case, output).drop(columns="seed")
     print(results.groupby(["scenario", "method"]).mean(numeric_only=True).round(1).to_string())
+
+# %% ../../nbs/85_bench_commands.ipynb #cac51407
+@bench.command("intents")
+def _intents(
+    methods: Annotated[str, Option(help="Also esa-lp and esa-gat.")] = "default,scikit-learn,paper",
+    seeds: _Seeds = 3,
+    output: _Output = Path("openlacu-intents.jsonl"),
+) -> None:
+    "CLINC150 from raw text: 15 intents with 10 labels each, and 40 more in the pool."
+    from openlacu_nb.bench.few_label import METHODS
+    from openlacu_nb.bench.intents import measure_intents_case
+
+    results = _run(dict(seed=range(seeds), method=_chosen(methods, METHODS)), measure_intents_case, output)
+    print(results.drop(columns="seed").groupby("method").mean(numeric_only=True).round(1).to_string())
+
+
+@bench.command("speed")
+def _speed(output: _Output = Path("openlacu-speed.jsonl")) -> None:
+    "Our code beside its peers, with the same threads. Run nothing else meanwhile."
+    from openlacu_nb.bench.speed import WORK
+
+    results = _run(dict(work=WORK), lambda work: WORK[work](), output)
+    print(results.drop(columns=["command", "machine"]).to_string(index=False))

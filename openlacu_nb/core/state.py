@@ -40,7 +40,7 @@ class Run:
     checkpoints: Path | None = None
     checkpoint_seconds: float = 60.0
 
-# %% ../../nbs/51_stages.ipynb #048a6a80
+# %% ../../nbs/51_stages.ipynb #44d40b2f
 @dataclass(frozen=True)
 class State:
     "Some rows, and all that the stages have found out about them so far."
@@ -50,7 +50,7 @@ class State:
     n_known: int
     run: Run = field(default_factory=Run)
     counts: np.ndarray | None = None  # how often each row stood in the user's data
-    spans: np.ndarray | None = None  # what each column was divided by
+    spans: np.ndarray | None = None  # what each column was divided by, if the columns share a unit
     embedding: np.ndarray | None = None
     neighbours: Neighbours | None = None
     graph: csr_array | None = None

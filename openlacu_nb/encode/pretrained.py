@@ -50,7 +50,7 @@ def _cached(keys: list[bytes], encode: Callable[[list[int]], np.ndarray], verbos
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
         return np.stack([np.frombuffer(found[0], np.float32) for key in keys if (found := stored(key))])
 
-# %% ../../nbs/67_pretrained.ipynb #899c6a9c
+# %% ../../nbs/67_pretrained.ipynb #abedd090
 def _extra(module: str) -> Any:
     try:
         return importlib.import_module(module)
@@ -62,13 +62,19 @@ def _extra(module: str) -> Any:
 
 
 def _fetched(load: Callable[..., Any], name: str, **options: Any) -> Any:
+    bars = _extra("transformers").logging
+    shown = bars.is_progress_bar_enabled()
     try:
+        bars.disable_progress_bar()  # it draws one even for a quiet fit
         return load(name, **options)
     except (OSError, ValueError) as error:
         raise OSError(
             f"Cannot get the encoder {name!r}. Check the name and your connection, or download it elsewhere "
             f"and give its folder as the name. ({str(error).splitlines()[0]})"
         ) from error
+    finally:
+        if shown:
+            bars.enable_progress_bar()
 
 
 class _Pretrained(TransformerMixin, BaseEstimator):

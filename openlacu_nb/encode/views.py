@@ -40,7 +40,18 @@ def edge_histograms(images: np.ndarray) -> np.ndarray:
     cells = adaptive_avg_pool2d(torch.cat([strength, x.relu() / 4], dim=1), 14)
     return avg_pool2d(cells, 3, stride=2, padding=1).sqrt().flatten(1).numpy()
 
-# %% ../../nbs/78_views.ipynb #a3ebd0ec
+# %% ../../nbs/78_views.ipynb #c7b4918c
+def _flag_weights(sample: np.ndarray, state: State) -> np.ndarray:
+    flags = ((sample == sample.min(axis=0)) | (sample == sample.max(axis=0))).all(axis=0)
+    flags &= not flags.all()  # with nothing but flags, there are no islands to join
+    classes = [state.rows[state.labels == code][:, flags] for code in range(state.n_known)]
+    squares = sum(len(rows) * rows.var(axis=0) for rows in classes if len(rows))
+    within = squares / max(1, sum(len(rows) - 1 for rows in classes))
+    weights = np.ones(len(flags))
+    weights[flags] -= 0.6 * np.minimum(1, within / (sample[:, flags].var(axis=0) + 1e-12))
+    return weights
+
+# %% ../../nbs/78_views.ipynb #12f7702b
 class View(BaseEstimator):
     "Map rows to a few coordinates between which distances mean something."
 
@@ -54,6 +65,8 @@ class View(BaseEstimator):
         if state.embedding is None and state.spans is not None and self.kind != "edges":
             spreads = np.array([sample.std(axis=0, dtype=float), self._compared(sample).std(axis=0)]) + 1e-9
             self.units_ = state.spans / state.spans.max() * spreads[0] / spreads[1]
+        if state.embedding is None and state.rows.ndim == 2:
+            self.units_ = self.units_ * _flag_weights(sample, state)
         compared = self._compared(sample)
         self.centre_ = compared.mean(axis=0)
         n_directions = min(self.n_directions, compared.shape[1])
