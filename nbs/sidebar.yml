@@ -1,0 +1,74 @@
+website:
+  sidebar:
+    collapse-level: 1
+    contents:
+      - index.ipynb
+      - section: "Open-LACU"
+        contents:
+          - 01_category_taxonomy.ipynb
+          - 02_abc_vs_eabc.ipynb
+          - 03_d_obs_construction.ipynb
+          - 04_mixmatch_k_plus_1.ipynb
+          - 05_reject_inference.ipynb
+      - section: "ESA*"
+        contents:
+          - 06_esa_ensemble.ipynb
+          - 07_label_propagation.ipynb
+          - 08_gat.ipynb
+      - section: "Beyond the papers"
+        contents:
+          - 10_background_share.ipynb
+          - 11_few_labels.ipynb
+          - 12_end_to_end.ipynb
+          - 13_novelty_scores.ipynb
+          - 14_reject_rate.ipynb
+      - section: "Guides"
+        contents:
+          - 20_openlacu.ipynb
+          - 21_esa_star.ipynb
+          - 22_command_line.ipynb
+          - 23_your_table.ipynb
+          - 24_your_images.ipynb
+          - 25_your_texts.ipynb
+      - section: "Supporting modules"
+        contents:
+          - 50_labels.ipynb
+          - 51_stages.ipynb
+          - 52_files.ipynb
+          - 53_training.ipynb
+          - 54_networks.ipynb
+          - 55_augmentation.ipynb
+          - 56_scaling.ipynb
+          - 57_rows.ipynb
+          - 58_metrics.ipynb
+          - 59_plots.ipynb
+          - 60_adapters.ipynb
+          - 61_recipes.ipynb
+          - 62_estimator.ipynb
+          - 63_model_file.ipynb
+          - 64_contract.ipynb
+          - 65_column_roles.ipynb
+          - 66_table_encoder.ipynb
+          - 67_pretrained.ipynb
+          - 68_images.ipynb
+          - 69_intake.ipynb
+          - 70_datasets.ipynb
+          - 71_result_files.ipynb
+          - 72_bench_open_lacu.ipynb
+          - 73_neighbours.ipynb
+          - 74_forest.ipynb
+          - 75_ict.ipynb
+          - 76_bench_esa.ipynb
+          - 77_diffusion.ipynb
+          - 78_views.ipynb
+          - 79_vote.ipynb
+          - 80_table_files.ipynb
+          - 81_cells.ipynb
+          - 82_inputs.ipynb
+          - 83_commands.ipynb
+          - 84_demo.ipynb
+          - 85_bench_commands.ipynb
+          - 86_bench_few_label.ipynb
+          - 87_bench_intents.ipynb
+          - 88_bench_speed.ipynb
+          - 99_package.ipynb
