@@ -7,7 +7,7 @@ Docs: http://localhost:8000/training.html.md"""
 # %% auto #0
 __all__ = ['seeded', 'pick_device', 'mixed_precision', 'draw', 'Averaged', 'adam', 'train']
 
-# %% ../../nbs/53_training.ipynb #acdb3fc2
+# %% ../../nbs/53_training.ipynb #7fe2db52
 import hashlib
 import random
 import re
@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,7 @@ def mixed_precision(device: torch.device, wanted: bool = True) -> torch.autocast
     )
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and fast)
 
-# %% ../../nbs/53_training.ipynb #77f949c2
+# %% ../../nbs/53_training.ipynb #457d22c1
 def draw(index: Tensor, n: int) -> Tensor:
     "`n` random entries of `index`."
     return index[torch.randint(len(index), (n,)).to(index.device)]
@@ -80,10 +81,9 @@ class Averaged(nn.Module):
     @torch.no_grad()
     def update(self) -> None:
         "Move the average a little towards the live weights."
-        for slow, fast in zip(self.average.parameters(), self.live.parameters()):
-            slow.lerp_(fast, 1 - self.decay)
-        for slow_buffer, fast_buffer in zip(self.average.buffers(), self.live.buffers()):
-            slow_buffer.copy_(fast_buffer)
+        for slow, fast in zip(*(chain(net.parameters(), net.buffers()) for net in (self.average, self.live))):
+            if slow.is_floating_point():  # batch norm's statistics too, so that they match the weights
+                slow.lerp_(fast, 1 - self.decay)
 
 # %% ../../nbs/53_training.ipynb #aced2dd2
 def _checkpoint_path(run: Run, name: str, network: nn.Module, identity: Sequence[Any]) -> Path | None:

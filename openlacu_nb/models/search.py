@@ -92,10 +92,10 @@ def _refined(
     estimate = estimate_share(folds.own(scores), held_out, folds, counts)
     return estimate.known(scores), estimate
 
-# %% ../../nbs/11_few_labels.ipynb #c7ee97a7
+# %% ../../nbs/11_few_labels.ipynb #0b05867b
 def _concluded(state: State, known: np.ndarray, chances: np.ndarray, estimate: Estimate) -> State:
     k, told = state.n_known, ~state.pool
-    stray = (1 - known**1.2) * expit(4 * estimate.evidence) * (estimate.evidence > 0)
+    stray = (1 - known**1.5) * expit(4 * estimate.evidence) * (estimate.evidence > 0)
     soft = np.c_[chances[:, :k] * (1 - stray[:, None]), stray + chances[:, k:].sum(axis=1) * (1 - stray)]
     soft[told] = np.eye(k + 1)[state.labels[told]]
     best = soft.argmax(axis=1)
