@@ -555,6 +555,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': 'http://loc
                                          'openlacu_nb.models.base.StagedClassifier.score': ( 'estimator.html#stagedclassifier.score',
                                                                                              'openlacu_nb/models/base.py'),
                                          'openlacu_nb.models.base._fitted': ('estimator.html#_fitted', 'openlacu_nb/models/base.py'),
+                                         'openlacu_nb.models.base._is_embedding': ( 'estimator.html#_is_embedding',
+                                                                                    'openlacu_nb/models/base.py'),
                                          'openlacu_nb.models.base._needs_labels': ( 'estimator.html#_needs_labels',
                                                                                     'openlacu_nb/models/base.py'),
                                          'openlacu_nb.models.base._one_label_a_row': ( 'estimator.html#_one_label_a_row',

@@ -37,7 +37,7 @@ def merge_copies(X: Any, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
     has_twin = np.bincount(ids[first])[ids[first]] > 1
     return first, group, ~has_twin & (counts <= 3 * np.median(counts))
 
-# %% ../../nbs/62_estimator.ipynb #8c21df5d
+# %% ../../nbs/62_estimator.ipynb #4fdbc4cd
 class Reader(BaseEstimator):
     "Turn the user's rows into scaled numbers."
 
@@ -48,7 +48,7 @@ class Reader(BaseEstimator):
         self.transformer_ = None if self.transformer is None else _fitted(self.transformer, X, codes)
         self.numbers_ = Numbers()
         numbers = self.numbers_.fit_transform(self._encoded(X))
-        self.scaler_ = RangeScaler().fit(numbers)
+        self.scaler_, self.embedding_ = RangeScaler().fit(numbers), _is_embedding(numbers)
         return self.scaler_.transform(numbers)
 
     def transform(self, X: Any) -> np.ndarray:
@@ -56,6 +56,11 @@ class Reader(BaseEstimator):
 
     def _encoded(self, X: Any) -> Any:
         return X if self.transformer_ is None else as_container(self.transformer_.transform(X))
+
+
+def _is_embedding(x: np.ndarray) -> bool:
+    wide = x.ndim == 2 and x.shape[1] >= 100
+    return bool(wide and x.min() < 0 and np.allclose(np.linalg.norm(x[:1000], axis=1), 1, atol=0.01))
 
 
 def _needs_labels(transformer: Any) -> bool:

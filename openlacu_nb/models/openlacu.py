@@ -121,7 +121,7 @@ class OpenLACU(StagedClassifier):
             warnings.warn(_TOO_FEW.format(self.reject_rate, len(self.calibration_.scores_)), stacklevel=3)
         return self.calibration_.threshold(self.reject_rate)
 
-# %% ../../nbs/20_openlacu.ipynb #7fa90e14
+# %% ../../nbs/20_openlacu.ipynb #2a25367c
 _TOO_FEW = (
     "Too few rows to keep reject_rate={}: only {} could be put aside to set the threshold, so only rows far "
     "outside the training range will be called unknown. Add unlabelled rows, or raise reject_rate."
@@ -136,7 +136,8 @@ def _check_rate(rate: Any) -> float:
 
 def _stages(model: OpenLACU, shape: tuple[int, ...], codes: np.ndarray) -> dict[str, Stage]:
     fewest = int(np.bincount(codes + 1)[1 : 1 + model._n_known].min())
-    stages = recipe_stages(model.recipe, Options(shape, model.network, model.augment, model.schedule, fewest))
+    options = Options(shape, model.network, model.augment, model.schedule, fewest, model.reader_.embedding_)
+    stages = recipe_stages(model.recipe, options)
     own = {slot: getattr(model, slot) for slot in stages}
     if not isinstance(model.encoder, Stage):  # a transformer has run already, in the reader
         own["encoder"] = None

@@ -31,7 +31,7 @@ from .search import Search
 from ..reject.scores import default_novelty
 from ..reject.softmax import MaxProbability
 
-# %% ../../nbs/61_recipes.ipynb #c63f2830
+# %% ../../nbs/61_recipes.ipynb #488be077
 @dataclass(frozen=True)
 class Options:
     "What a recipe may depend on."
@@ -41,8 +41,9 @@ class Options:
     augment: Augmentation | None = None
     schedule: str = "sized"
     fewest_labels: int = 0  # in any known class
+    embedding: bool = False  # whether the rows come from a pretrained encoder
 
-# %% ../../nbs/61_recipes.ipynb #b449c174
+# %% ../../nbs/61_recipes.ipynb #40c140fe
 def _default(options: Options) -> dict[str, Stage]:
     small_images = len(options.shape) == 3 and 14 <= min(options.shape[1:]) <= max(options.shape[1:]) <= 64
     asked = options.network is not None or options.augment is not None
@@ -53,7 +54,7 @@ def _default(options: Options) -> dict[str, Stage]:
         "encoder": Stage(),
         "background": Search(),
         "classifier": classifier,
-        "novelty": default_novelty(),
+        "novelty": default_novelty(options.embedding),
     }
 
 # %% ../../nbs/61_recipes.ipynb #8af7b046

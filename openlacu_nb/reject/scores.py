@@ -92,7 +92,7 @@ class Energy(Stage):
     def apply(self, state: State) -> State:
         return replace(state, novelty=-logsumexp(state.need("logits"), axis=1))
 
-# %% ../../nbs/13_novelty_scores.ipynb #6ecdd17f
+# %% ../../nbs/13_novelty_scores.ipynb #80cdacca
 class Blend(Stage):
     "A weighted sum of novelty scores."
 
@@ -112,6 +112,7 @@ class Blend(Stage):
         return replace(state, novelty=total)
 
 
-def default_novelty() -> Blend:
-    "Distance and local density, the neighbours' disagreement, and the far tail of the Mahalanobis distance."
-    return Blend([(1.0, Distance(local=0.75)), (0.13, Disagreement()), (2.0, Mahalanobis(beyond=0.98))])
+def default_novelty(embedding: bool = False) -> Blend:
+    "Distance and local density, the neighbours' disagreement, and the Mahalanobis distance or its far tail."
+    spread = (1.2, Mahalanobis()) if embedding else (2.0, Mahalanobis(beyond=0.98))
+    return Blend([(1.0, Distance(local=0.75)), (0.13, Disagreement()), spread])
