@@ -22,6 +22,13 @@ website:
           - 12_end_to_end.ipynb
           - 13_novelty_scores.ipynb
           - 14_reject_rate.ipynb
+      - section: "After the first fit"
+        contents:
+          - 15_groups.ipynb
+          - 16_suggest.ipynb
+          - 17_audit.ipynb
+          - 18_drift.ipynb
+          - 19_report.ipynb
       - section: "Guides"
         contents:
           - 20_openlacu.ipynb
@@ -30,6 +37,7 @@ website:
           - 23_your_table.ipynb
           - 24_your_images.ipynb
           - 25_your_texts.ipynb
+          - 27_review_commands.ipynb
       - section: "Supporting modules"
         contents:
           - 50_labels.ipynb
@@ -71,4 +79,14 @@ website:
           - 86_bench_few_label.ipynb
           - 87_bench_intents.ipynb
           - 88_bench_speed.ipynb
+          - 89_bench_review.ipynb
+          - 90_summary.ipynb
+          - 91_profile.ipynb
+          - 92_survey.ipynb
+          - 93_traits.ipynb
+          - 94_model_plots.ipynb
+          - 95_sheets.ipynb
+          - 96_review_work.ipynb
+          - 97_options.ipynb
+          - 98_report_page.ipynb
           - 99_package.ipynb

@@ -139,6 +139,22 @@ def _few_label(
     results = _run(grid, few_label.measure_few_label_case, output).drop(columns="seed")
     print(results.groupby(["scenario", "method"]).mean(numeric_only=True).round(1).to_string())
 
+# %% ../../nbs/85_bench_commands.ipynb #1d2bb967
+@bench.command("review")
+def _review(
+    tools: Annotated[str, Option(help="groups, suggest, flips, audit, drift. By default, all.")] = "",
+    data: _Data = "",
+    seeds: _Seeds = 3,
+    output: _Output = Path("openlacu-review.jsonl"),
+) -> None:
+    "Groups, suggestions, audits and drift checks, against the hidden truth."
+    from openlacu_nb.bench.review import TASKS, TOOLS, measure_review_case
+
+    grid = dict(tool=_chosen(tools, TOOLS), data=_chosen(data, TASKS), seed=range(seeds))
+    for tool, results in _run(grid, measure_review_case, output).drop(columns="seed").groupby("tool"):
+        means = results.dropna(axis=1, how="all").groupby("data").mean(numeric_only=True)
+        print(f"{tool}\n{means.T.assign(mean=means.mean()).T.round(2).to_string()}\n")
+
 # %% ../../nbs/85_bench_commands.ipynb #cac51407
 @bench.command("intents")
 def _intents(

@@ -7,18 +7,20 @@ Docs: http://localhost:8000/command_line.html.md"""
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/22_command_line.ipynb #aa0bffca
+# %% ../../nbs/22_command_line.ipynb #0a05d782
 import json
 import sys
 import warnings
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 from .bench import bench
+from .options import Decimal, Header, Json, Label, Marker, Model, Sheet, Source, Sources
+from .review_cli import review
 
-# %% ../../nbs/22_command_line.ipynb #b0cc3895
+# %% ../../nbs/22_command_line.ipynb #c2b1d5f0
 app = Typer(
     help="One classifier with three answers: one of your classes, background, or unknown.",
     no_args_is_help=True,
@@ -27,17 +29,7 @@ app = Typer(
     rich_markup_mode=None,
 )
 app.add_typer(bench, name="bench")
-
-_Model = Annotated[Path, Argument(help="A file that fit wrote.")]
-_Source = Annotated[Path, Argument(help="A CSV, TSV, Excel or Parquet file, or a folder of images.")]
-_Label = Annotated[str | None, Option(help="The column of labels, blank where a row has none.")]
-_Marker = Annotated[
-    str | None, Option(help="Another mark for no label (by default -1), or the pile's folder.")
-]
-_Header = Annotated[bool, Option(help="Without a header, the columns are called 1, 2, 3 and so on.")]
-_Sheet = Annotated[str | None, Option(help="The sheet to read from a workbook.")]
-_Decimal = Annotated[str | None, Option(help="The decimal mark, . or , if the file leaves it open.")]
-_Json = Annotated[bool, Option("--json", help="Write JSON, for a script.")]
+app.add_typer(review)
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -55,7 +47,7 @@ def main(arguments: list[str] | None = None) -> None:
             print(f"Error: {text}", file=sys.stderr)
             sys.exit(2)
 
-# %% ../../nbs/22_command_line.ipynb #9791002d
+# %% ../../nbs/22_command_line.ipynb #2f1d932c
 @app.command("demo")
 def _demo(
     output: Annotated[Path, Option("--output", "-o", help="The figure.")] = Path("openlacu-demo.png"),
@@ -70,9 +62,9 @@ def _demo(
 
 @app.command("fit")
 def _fit(
-    data: Annotated[list[Path], Argument(help="CSV, TSV, Excel or Parquet files, or folders of images.")],
+    data: Sources,
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
-    label: _Label = None,
+    label: Label = None,
     recipe: Annotated[str, Option(help="auto, paper, esa-lp or esa-gat.")] = "auto",
     text: Annotated[list[str] | None, Option(help="A column of free text. Repeat for more.")] = None,
     category: Annotated[
@@ -92,11 +84,11 @@ def _fit(
         str | None, Option(help="The answer for new things, if a class is called unknown.")
     ] = None,
     seed: Annotated[int, Option(min=0, max=2**31, help="The same seed gives the same model.")] = 0,
-    unlabelled: _Marker = None,
-    header: _Header = True,
-    sheet: _Sheet = None,
-    decimal: _Decimal = None,
-    as_json: _Json = False,
+    unlabelled: Marker = None,
+    header: Header = True,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    as_json: Json = False,
 ) -> None:
     "Fit a model on labelled and unlabelled rows, and save it."
     from openlacu_nb.app.commands import fit_files, fit_report
@@ -111,19 +103,19 @@ def _fit(
     )  # fmt: skip
     print(json.dumps(summary) if as_json else fit_report(summary))
 
-# %% ../../nbs/22_command_line.ipynb #241674cf
+# %% ../../nbs/22_command_line.ipynb #ca22dcfe
 @app.command("predict")
 def _predict(
-    model: _Model,
-    data: _Source,
+    model: Model,
+    data: Source,
     output: Annotated[
         Path | None, Option("--output", "-o", help="A CSV file, in place of standard output.")
     ] = None,
     reject_rate: Annotated[float | None, Option(help="In place of the rate that fit was given.")] = None,
-    header: _Header = True,
-    sheet: _Sheet = None,
-    decimal: _Decimal = None,
-    as_json: _Json = False,
+    header: Header = True,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    as_json: Json = False,
 ) -> None:
     "Write each row with its prediction, confidence and novelty score."
     from openlacu_nb.app.commands import predict_file
@@ -135,14 +127,14 @@ def _predict(
 
 @app.command("evaluate")
 def _evaluate(
-    model: _Model,
-    data: _Source,
-    label: _Label = None,
-    unlabelled: _Marker = None,
-    header: _Header = True,
-    sheet: _Sheet = None,
-    decimal: _Decimal = None,
-    as_json: _Json = False,
+    model: Model,
+    data: Source,
+    label: Label = None,
+    unlabelled: Marker = None,
+    header: Header = True,
+    sheet: Sheet = None,
+    decimal: Decimal = None,
+    as_json: Json = False,
 ) -> None:
     "Compare a model's answers with labels that you trust."
     from openlacu_nb.app.commands import evaluate_file, evaluate_report

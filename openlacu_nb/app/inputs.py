@@ -7,7 +7,7 @@ Docs: http://localhost:8000/inputs.html.md"""
 # %% auto #0
 __all__ = ['Reading', 'Rows', 'read_rows']
 
-# %% ../../nbs/82_inputs.ipynb #8cf76ce0
+# %% ../../nbs/82_inputs.ipynb #63b7f084
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -18,10 +18,11 @@ import numpy as np
 import pandas as pd
 
 from .cells import as_labels, with_numbers
+from .sheets import relabelled_images, with_sheets
 from .tables import read_table, spelt_as
 from ..encode.images import fault, list_images
 
-# %% ../../nbs/82_inputs.ipynb #da2e6eaf
+# %% ../../nbs/82_inputs.ipynb #f2dfd808
 @dataclass(frozen=True)
 class Reading:
     "What the user has said about how to read the files."
@@ -43,7 +44,8 @@ class Rows:
     usable: np.ndarray
 
 
-def _image_rows(folders: Sequence[Path], reading: Reading) -> Rows:
+def _image_rows(paths: Sequence[Path], reading: Reading) -> Rows:
+    folders = [path for path in paths if path.is_dir()]
     listed = [pair for folder in folders for pair in zip(*list_images(folder, reading.unlabelled))]
     cells = pd.DataFrame([(str(path), name) for path, name in listed], columns=["path", "folder"])
     faults = [fault(path) for path in cells.path]
@@ -51,9 +53,11 @@ def _image_rows(folders: Sequence[Path], reading: Reading) -> Rows:
         warnings.warn(f"{reason}. It is skipped.", stacklevel=2)
     if not (usable := np.array([reason is None for reason in faults])).any():
         raise ValueError(f"None of the images in {folders[0]} can be read.")
-    return Rows(cells, cells.path[usable].tolist(), as_labels(cells.folder[usable], ""), usable)
+    sheets = {path: read_table(path) for path in paths if not path.is_dir()}
+    labels = relabelled_images(cells.path[usable], cells.folder[usable], sheets)
+    return Rows(cells, cells.path[usable].tolist(), as_labels(labels, ""), usable)
 
-# %% ../../nbs/82_inputs.ipynb #502eb040
+# %% ../../nbs/82_inputs.ipynb #978b2341
 def _numbers(path: Path, table: pd.DataFrame, words: Collection[str], reading: Reading) -> pd.DataFrame:
     try:
         return with_numbers(table, words, reading.decimal)
@@ -76,10 +80,13 @@ def read_rows(
     only: bool = False,  # The columns in `roles` are the model's, and the others are just carried along
 ) -> Rows:
     "Read table files, or folders of images."
-    if all(path.is_dir() for path in paths):
+    if any(path.is_dir() for path in paths):
         return _image_rows(paths, reading)
     names, label = [*roles, *filter(None, [reading.label])], reading.label
     typed = [read_table(path, reading.header, reading.sheet) for path in paths]
+    if label:
+        sources = with_sheets([(path, spelt_as(table, [label])) for path, table in zip(paths, typed)], label)
+        paths, typed = [path for path, _ in sources], [table for _, table in sources]
     tables = [spelt_as(table, [*typed[0], *names]) for table in typed]
     if label and not any(label in table for table in tables):
         _check_has(paths[0], tables[0], [label])

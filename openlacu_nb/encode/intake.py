@@ -7,7 +7,7 @@ Docs: http://localhost:8000/intake.html.md"""
 # %% auto #0
 __all__ = ['has_names', 'Intake']
 
-# %% ../../nbs/69_intake.ipynb #37b87ada
+# %% ../../nbs/69_intake.ipynb #b13913c9
 import warnings
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from sklearn.base import BaseEstimator, clone
 from .columns import column_roles
 from .images import is_image_path
 from .pretrained import ImageEncoder, TextEncoder
-from .table import TableEncoder
+from .table import TableEncoder, as_words
 
 # %% ../../nbs/69_intake.ipynb #f09e3c7f
 def has_names(X: Any) -> bool:
@@ -47,7 +47,7 @@ def _pretrained(kind: str, name: str | None) -> Any:
     make = TextEncoder if kind in ("texts", "table") else ImageEncoder
     return make() if name is None else make(name)
 
-# %% ../../nbs/69_intake.ipynb #8031ae96
+# %% ../../nbs/69_intake.ipynb #49897a6a
 class Intake(BaseEstimator):
     "Match the columns of `X`, and encode whatever is not yet numbers."
 
@@ -105,6 +105,24 @@ class Intake(BaseEstimator):
             )
         table = isinstance(self.encoder_, TableEncoder)
         return pd.DataFrame(X).set_axis(self.names_, axis=1) if table else X
+
+    def as_table(self, X: Any) -> pd.DataFrame:
+        "Matched rows in columns that a person could read. Images and sparse rows have none."
+        if self.kind_ == "texts":
+            return pd.DataFrame({"text": np.ravel(X)})
+        if self.kind_ == "images" or X.ndim != 2 or not isinstance(X, pd.DataFrame | np.ndarray):
+            return pd.DataFrame(index=range(X.shape[0]))
+        table = pd.DataFrame(X, copy=False).set_axis(
+            list(self.kinds_) or list(map(str, range(X.shape[1]))), axis=1
+        )
+        numbers = [
+            name for name in table.select_dtypes(exclude="number") if self.kinds_.get(name) == "number"
+        ]
+        codes = [name for name, kind in self.kinds_.items() if kind == "category"]
+        return table.assign(
+            **{name: pd.to_numeric(table[name], errors="coerce") for name in numbers},
+            **{name: as_words(table[name]) for name in codes},
+        )
 
     def transform(self, X: Any, verbose: bool = False, device: str = "auto") -> Any:
         "Matched rows as numbers, unless the user's own transformer is to see them first."

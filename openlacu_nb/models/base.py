@@ -7,7 +7,7 @@ Docs: http://localhost:8000/estimator.html.md"""
 # %% auto #0
 __all__ = ['merge_copies', 'Reader', 'StagedClassifier']
 
-# %% ../../nbs/62_estimator.ipynb #0bcdf655
+# %% ../../nbs/62_estimator.ipynb #c6d560a6
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from ..core.labels import UNLABELLED, is_unlabelled, label_array
 from ..core.metrics import LabelledScorer
 from ..core.state import Chain, Run, Stage, State, seed_from
 from ..encode.intake import Intake, has_names
+from ..encode.profile import profile
 from ..encode.rows import Numbers, as_container, row_ids, take
 from ..encode.scaling import RangeScaler
 from .file import save
@@ -76,7 +77,7 @@ def _fitted(transformer: Any, X: Any, codes: np.ndarray) -> Any:
         return clone(transformer).fit(take(X, labelled), codes[labelled])
     return clone(transformer).fit(X)
 
-# %% ../../nbs/62_estimator.ipynb #cb6e4f2f
+# %% ../../nbs/62_estimator.ipynb #5ad62021
 class StagedClassifier(ClassifierMixin, BaseEstimator):
     "A classifier that runs its `stages_` on the rows that its `reader_` makes."
 
@@ -129,7 +130,9 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
         self.columns_ = self.intake_.kinds_ if has_names(X) else {}
         self.left_out_ = self.intake_.left_out_
         self.reader_ = Reader(encoder if self.intake_.encoder_ is None else None)
-        X = self.intake_.transform(self.intake_.matched(X, ""), self.verbose, self.device)
+        X = self.intake_.matched(X, "")
+        self.profile_ = profile(self.intake_.as_table(X))
+        X = self.intake_.transform(X, self.verbose, self.device)
         readable = (
             ~np.isnan(X[:, 0])
             if self.intake_.kind_ == "images" and self.reader_.transformer is None
@@ -151,11 +154,13 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
         return Chain(list(self.stages_.values())).apply(state)
 
     def _learn(self, rows: np.ndarray, codes: np.ndarray, counts: np.ndarray, run: Run) -> State:
+        state = State(rows, codes, self._n_known, run, counts, self._shared_spans())
+        return Chain(list(self.stages_.values())).learn(state)
+
+    def _shared_spans(self) -> np.ndarray | None:
         spans = self.reader_.scaler_.spans_
         mixed_table = not getattr(self.intake_.encoder_, "plain_", True)
-        embedding = len(spans) >= 100 and spans.max() <= 10 * np.median(spans)
-        state = State(rows, codes, self._n_known, run, counts, spans if mixed_table or embedding else None)
-        return Chain(list(self.stages_.values())).learn(state)
+        return spans if mixed_table or (len(spans) >= 100 and spans.max() <= 10 * np.median(spans)) else None
 
     def _proba(self, state: State) -> np.ndarray:
         return fade(state.need("proba"), excess(state.rows))

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/openlacu.html.md"""
 # %% auto #0
 __all__ = ['OpenLACU']
 
-# %% ../../nbs/20_openlacu.ipynb #0ce19d26
+# %% ../../nbs/20_openlacu.ipynb #b75a8d66
 import warnings
 from numbers import Real
 from pathlib import Path
@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 from torch import nn
 
@@ -26,10 +27,11 @@ from ..encode.rows import take
 from .adapters import as_stage
 from .base import StagedClassifier, merge_copies
 from .recipes import Options, recipe_stages
+from .summary import as_html, as_text
 from ..reject.conformal import Calibration, put_aside
 from ..reject.softmax import excess
 
-# %% ../../nbs/20_openlacu.ipynb #dc2322fe
+# %% ../../nbs/20_openlacu.ipynb #9fe36bba
 class OpenLACU(StagedClassifier):
     "Say whether a row is one of the labelled classes, background from the unlabelled pile, or unknown."
 
@@ -75,7 +77,9 @@ class OpenLACU(StagedClassifier):
             self.stages_ = _stages(self, rows.shape[1:], codes)
             state = self._learn(rows, codes[kept], np.bincount(group)[~aside], run)
             self.background_share_, self.background_interval_ = _share(self.stages_, state)
-            self.calibration_ = _calibration(self, take(X, first[aside]))
+            self.calibration_, self._aside_counts = _calibrate(self, take(X, first[aside]))
+        self._label_counts = np.bincount(codes[codes >= 0], minlength=self._n_known + 1)
+        self._n_pool = int((codes == UNLABELLED).sum())
         self._answers, (self.background_label_, self.unknown_label_) = answers, answers[-2:].tolist()
         classes = with_answers(answers[:-2], self.background_label_)[: state.n_classes]
         self._columns = (
@@ -96,7 +100,7 @@ class OpenLACU(StagedClassifier):
     def summary(self) -> str:
         "A few lines on what the fit found."
         check_is_fitted(self)
-        return _summary(self)
+        return as_text(self)
 
     @property
     def choices_(self) -> pd.DataFrame:
@@ -105,10 +109,20 @@ class OpenLACU(StagedClassifier):
 
     def _answer(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         "Each row's answer, largest probability and novelty score, from one pass."
+        codes, confidence, novelty = self._scored(X)
+        return self._answers[np.where(novelty > self._threshold(), -1, codes)], confidence, novelty
+
+    def _scored(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        "The same with no rejection, and with classes as the codes 0 to K."
         blocks = [(self._proba(state), self._novelty(state)) for state in self._blocks(X)]
         proba, novelty = (np.concatenate(part) for part in zip(*blocks))
-        codes = np.where(novelty > self._threshold(), -1, self._columns[proba.argmax(axis=1)])
-        return self._answers[codes], proba.max(axis=1), novelty
+        return self._columns[proba.argmax(axis=1)], proba.max(axis=1), novelty
+
+    def _repr_html_(self) -> str:
+        return as_html(self) if self.__sklearn_is_fitted__() else estimator_html_repr(self)
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
     def _proba(self, state: State) -> np.ndarray:
         return super()._proba(state)[:, self._columns]
@@ -121,7 +135,7 @@ class OpenLACU(StagedClassifier):
             warnings.warn(_TOO_FEW.format(self.reject_rate, len(self.calibration_.scores_)), stacklevel=3)
         return self.calibration_.threshold(self.reject_rate)
 
-# %% ../../nbs/20_openlacu.ipynb #2a25367c
+# %% ../../nbs/20_openlacu.ipynb #9d16d709
 _TOO_FEW = (
     "Too few rows to keep reject_rate={}: only {} could be put aside to set the threshold, so only rows far "
     "outside the training range will be called unknown. Add unlabelled rows, or raise reject_rate."
@@ -156,25 +170,10 @@ def _share(stages: dict[str, Stage], state: State) -> tuple[float, tuple[float, 
     return state.pool_mean(proba.argmax(axis=1) == state.n_known), None
 
 
-def _summary(model: OpenLACU) -> str:
-    interval, search = model.background_interval_, model.stages_["background"]
-    n_aside = len(model.calibration_.scores_)
-    if len(model.classes_) > model._n_known:
-        found = f"{model.background_share_:.0%} of the unlabelled rows"
-        found += " (95% interval {:.0%} to {:.0%})".format(*interval) if interval else ""
-    else:
-        found = "no evidence of any, so there is no background class"
-        found += f" (up to {interval[1]:.0%} could go unnoticed)" if interval and interval[1] else ""
-    lines = {
-        "background": found,
-        "view": getattr(search, "chosen_", None),
-        "rejection": f"{model.reject_rate:.1%} of familiar rows, by a threshold set on {n_aside:,} of them",
-    }
-    return "\n".join(f"{name:12}{text}" for name, text in lines.items() if text)
-
-
-def _calibration(model: OpenLACU, X: Any) -> Calibration:
+def _calibrate(model: OpenLACU, X: Any) -> tuple[Calibration, np.ndarray]:
+    "The calibration on the rows `X` that were put aside, and how many of them fall in each of K + 1 classes."
     if not X.shape[0]:
-        return Calibration().fit(np.zeros(0), np.zeros(0))
+        return Calibration().fit(np.zeros(0), np.zeros(0)), np.zeros(model._n_known + 1, int)
     state = model._applied(X)
-    return Calibration().fit(state.need("novelty"), excess(state.rows))
+    counts = np.bincount(state.need("proba").argmax(axis=1), minlength=model._n_known + 1)
+    return Calibration().fit(state.need("novelty"), excess(state.rows)), counts

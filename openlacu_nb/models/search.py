@@ -7,7 +7,7 @@ Docs: http://localhost:8000/few_labels.html.md"""
 # %% auto #0
 __all__ = ['learnt_metric', 'Search']
 
-# %% ../../nbs/11_few_labels.ipynb #72166318
+# %% ../../nbs/11_few_labels.ipynb #471716c7
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ from scipy.special import expit, logit, softmax
 
 from ..background.share import Estimate, Folds, deal_folds, estimate_share, memberships, spread_dye
 from ..core.diffusion import affinity_graph, diffuse
+from ..core.labels import UNLABELLED
 from ..core.neighbours import Neighbours, nearest
 from ..core.state import Stage, State
 from ..encode.views import View
@@ -92,18 +93,27 @@ def _refined(
     estimate = estimate_share(folds.own(scores), held_out, folds, counts)
     return estimate.known(scores), estimate
 
-# %% ../../nbs/11_few_labels.ipynb #0b05867b
+# %% ../../nbs/11_few_labels.ipynb #ce94b8c5
+def _overruled(soft: np.ndarray, state: State) -> np.ndarray:
+    degrees, drops = state.need("graph").sum(axis=1), np.eye(state.n_known + 2)[state.labels][:, :-1]
+    drops *= (degrees.sum() / degrees / drops.sum())[:, None]  # spread evenly, it would sum to 1 in each row
+    soft = (soft + 0.02) * (diffuse(state.need("graph"), drops, [0.95])[0].clip(0) + 0.15) ** 2
+    return soft / soft.sum(axis=1, keepdims=True)
+
+
 def _concluded(state: State, known: np.ndarray, chances: np.ndarray, estimate: Estimate) -> State:
     k, told = state.n_known, ~state.pool
     stray = (1 - known**1.5) * expit(4 * estimate.evidence) * (estimate.evidence > 0)
-    soft = np.c_[chances[:, :k] * (1 - stray[:, None]), stray + chances[:, k:].sum(axis=1) * (1 - stray)]
+    soft = np.c_[chances * (1 - stray[:, None]), stray]
+    before = state.pool_mean(soft.argmax(axis=1) == k)
+    if (state.labels == k).any():
+        soft = _overruled(soft, state)
     soft[told] = np.eye(k + 1)[state.labels[told]]
     best = soft.argmax(axis=1)
     share = state.pool_mean(best == k)
     if not (best == k).any():
         soft = np.where(told[:, None], soft[:, :k], chances)
-    beside = state.pool_mean((best == k) & (stray < 0.5)) if chances.shape[1] > k else 0.0
-    low, high = (min(1.0, end + beside) for end in estimate.share[1:])
+    low, high = (float(np.clip(end + share - before, 0, 1)) for end in estimate.share[1:])
     return replace(
         state,
         scores=1 - stray,
@@ -113,7 +123,7 @@ def _concluded(state: State, known: np.ndarray, chances: np.ndarray, estimate: E
         soft_labels=soft.astype(np.float32),
     )
 
-
+# %% ../../nbs/11_few_labels.ipynb #ed87c240
 class Search(Stage):
     "Choose a view, learn a metric, estimate the background, and give every row a soft label."
 
@@ -132,7 +142,8 @@ class Search(Stage):
         )
 
     def learn(self, state: State) -> State:
-        folds = deal_folds(state.labels, np.random.default_rng(state.run.seed))
+        known_labels = np.where(state.labels == state.n_known, UNLABELLED, state.labels)
+        folds = deal_folds(known_labels, np.random.default_rng(state.run.seed))
         images = state.embedding is None and state.rows.ndim == 4 and min(state.rows.shape[2:]) >= 14
         tried = []
         for kind in self.views or ("plain", "edges" if images else "ranks"):
