@@ -103,7 +103,7 @@ def _fit(
     )  # fmt: skip
     print(json.dumps(summary) if as_json else fit_report(summary))
 
-# %% ../../nbs/22_command_line.ipynb #ca22dcfe
+# %% ../../nbs/22_command_line.ipynb #55eb3381
 @app.command("predict")
 def _predict(
     model: Model,
@@ -117,7 +117,7 @@ def _predict(
     decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
-    "Write each row with its prediction, confidence and novelty score."
+    "Write each row with its prediction, confidence and novelty."
     from openlacu_nb.app.commands import predict_file
     from openlacu_nb.app.inputs import Reading
 

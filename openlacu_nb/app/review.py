@@ -99,7 +99,7 @@ def groups_report(found: list[dict[str, Any]]) -> str:
         ]
     return "\n".join(lines) or "No groups: too few rows are background or unknown, or they are scattered."
 
-# %% ../../nbs/96_review_work.ipynb #06a06c36
+# %% ../../nbs/96_review_work.ipynb #f6175abf
 def suggest_files(
     model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, verbose: bool
 ) -> dict[str, Any]:
@@ -141,7 +141,7 @@ def audit_file(
     _write(output, rows, reading.label, sheet.pop("truth"), sheet)
     return len(sheet)
 
-
+# %% ../../nbs/96_review_work.ipynb #5b2dc8ed
 def audit_report(scores: pd.DataFrame) -> str:
     "The scores of an audit, for a person."
     shown = scores[["rows", "audited"]].copy()

@@ -17,7 +17,7 @@ from typer import Argument, Exit, Option, Typer
 
 from .options import Decimal, Header, Json, Label, Marker, Model, Sheet, Source, Sources
 
-# %% ../../nbs/27_review_commands.ipynb #d18ffd7d
+# %% ../../nbs/27_review_commands.ipynb #4faccf93
 review = Typer()
 _Seed = Annotated[int, Option(min=0, help="The same seed gives the same rows.")]
 _Out = Annotated[Path | None, Option("--output", "-o", help="The sheet to write, a CSV file.")]
@@ -37,7 +37,7 @@ def _groups(
     decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
-    "Split the background and unknown rows into candidate new classes."
+    "Look for new classes among the background and unknown rows."
     from openlacu_nb.app.inputs import Reading
     from openlacu_nb.app.review import group_files, groups_report
 
@@ -60,7 +60,7 @@ def _suggest(
     decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
-    "Write a sheet of rows worth a label, and of labels that look wrong."
+    "Write a sheet of rows to label, and of labels to check."
     from openlacu_nb.app.inputs import Reading
     from openlacu_nb.app.review import suggest_files
 
@@ -117,7 +117,7 @@ def _check(
     print(json.dumps(vars(verdict)) if as_json else verdict)
     raise Exit(["fine", "drift", "broken"].index(verdict.status))
 
-# %% ../../nbs/27_review_commands.ipynb #c956bdcb
+# %% ../../nbs/27_review_commands.ipynb #0eea1fa2
 @review.command("report")
 def _report(
     model: Model,
@@ -127,7 +127,7 @@ def _report(
     sheet: Sheet = None,
     decimal: Decimal = None,
 ) -> None:
-    "Write one page that explains the model, and what it makes of some rows."
+    "Write one HTML page that explains the model and its answers."
     from openlacu_nb import load, report
     from openlacu_nb.app.commands import check_output, opened
     from openlacu_nb.app.inputs import Reading

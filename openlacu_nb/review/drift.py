@@ -29,7 +29,7 @@ def stranger_p(familiar: np.ndarray, batch: np.ndarray) -> float:
     spread = np.sqrt(scores.var() * n / (m * max(1, n + m - 1)))
     return float(norm.sf((scores[n:].mean() - scores.mean()) / spread)) if spread > 1e-9 else 1.0
 
-# %% ../../nbs/18_drift.ipynb #30c20cf7
+# %% ../../nbs/18_drift.ipynb #f7b72978
 def shares_p(aside: np.ndarray, labels: np.ndarray, batch: np.ndarray) -> tuple[float, np.ndarray]:
     "The chance of class counts as far off as the `batch`'s, and the shares that were expected."
     n, m = aside.sum(), batch.sum()  # `labels` counts each class's labels for each pool row
@@ -53,6 +53,7 @@ def _drift(survey: Survey) -> Iterator[str]:
             f"The rows are stranger than the training rows: at a reject rate of {rate:.0%}, {share:.0%} of "
             "them are unknown. Look at their groups."
         )
+        return  # strangers fall into the classes anyhow, so the shares mean nothing now
     counts = np.bincount(survey.closed[distinct], minlength=survey.k + 1)
     chance, usual = shares_p(model._aside_counts, model._label_counts / max(1, model._n_pool), counts)
     if chance < 0.01:
@@ -95,7 +96,7 @@ def _broken(old: dict[str, dict[str, Any]], new: dict[str, dict[str, Any]]) -> l
             found.append(f"Column {name!r} seems to be in other units: {change}.")
     return found + (stuck if len(stuck) <= max(2, len(new) / 10) or len(stuck) == len(new) else [])
 
-# %% ../../nbs/18_drift.ipynb #94fa6cc3
+# %% ../../nbs/18_drift.ipynb #2bd0dc1e
 @dataclass(frozen=True)
 class Check:
     "The verdict on a batch of rows."
@@ -110,7 +111,12 @@ class Check:
 
 def check_of(survey: Survey) -> Check:
     "The verdict on the rows of a `survey`."
-    if causes := _broken(survey.model.profile_, profile(survey.model.intake_.as_table(survey.X))):
+    model, table = survey.model, survey.model.intake_.as_table(survey.X)
+    causes = _broken(model.profile_, profile(table))
+    for name, seen in getattr(model.intake_.encoder_, "categories_", {}).items():
+        if len(seen) < 100 and len(table) >= 20 and (new := ~table[name].isin([*seen, ""])).mean() > 0.75:
+            causes.append(f"Column {name!r} seems to be recoded: {new.mean():.0%} of its values are new.")
+    if causes:
         return Check("broken", causes)
     return Check("drift", causes) if (causes := list(_drift(survey))) else Check("fine", [])
 

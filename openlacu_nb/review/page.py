@@ -7,7 +7,7 @@ Docs: http://localhost:8000/report_page.html.md"""
 # %% auto #0
 __all__ = ['PAGE']
 
-# %% ../../nbs/98_report_page.ipynb #b56d573b
+# %% ../../nbs/98_report_page.ipynb #c2a6e8af
 _HEAD = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Classifier report</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -19,7 +19,8 @@ body {font: 16px/1.5 system-ui, sans-serif; color: #222; background: white; max-
 h2 {margin-top: 1.8em} h3 {margin: 1.4em 0 .2em} h3 small {font-weight: normal} h3 + p {margin-top: 0}
 .plot {display: block; width: 100%; max-width: 560px; margin: auto} .thumb {max-width: 18%; margin-right: 1%}
 .scroll {overflow-x: auto} table {border-collapse: collapse; font-size: .9em; min-width: 50%}
-th, td {text-align: left; padding: .25em .8em .25em 0; border-bottom: 1px solid #ddd; min-width: 4.5em}
+th, td {text-align: left; padding: .25em .8em .25em 0; border-bottom: 1px solid #ddd; min-width: 4.5em;
+        overflow-wrap: normal}
 .answers {list-style: none; padding: 0}
 .answers li {border-left: .5em solid; padding-left: .6em; margin: .4em 0}
 .warnings {background: #fff4d6; padding: .6em 1em .6em 2em}
@@ -65,12 +66,14 @@ distances between islands, mean nothing.{{ " The numbers are those of the groups
 {% endif %}
 """
 
-# %% ../../nbs/98_report_page.ipynb #c160ce97
+# %% ../../nbs/98_report_page.ipynb #c5d961b8
 _ROWS = """<h2>What is in the background and the unknown rows?</h2>
 {% if not data %}<p>To see, make this report again with a file of rows.</p>
 {% elif not data.groups %}<p>There are too few such rows, or they are too scattered, to form a group.</p>
 {% else %}<p>They form {{ data.n_groups }} group{{ "s" if data.n_groups > 1 }} of like rows,
-and a group may be a class that deserves a name.{{ " Here are the 20 largest." if data.n_groups > 20 }}</p>
+and a group may be a class that deserves a name.
+A percentage is the share of the group that has a trait.
+{{ " Here are the 20 largest." if data.n_groups > 20 }}</p>
 {% for group in data.groups %}
 <h3>Group {{ group.number }} <small>{{ count(group.rows) }} rows, mostly
 {{ "unknown" if group.unknown > 0.5 else "background" }}</small></h3>

@@ -20,16 +20,20 @@ from ..core.neighbours import nearest
 from ..models.openlacu import OpenLACU
 from .survey import Survey, kinship, label_codes
 
-# %% ../../nbs/16_suggest.ipynb #43d2f59c
+# %% ../../nbs/16_suggest.ipynb #8aeaf20b
 def cover(kin: np.ndarray, need: np.ndarray, free: np.ndarray, n: int) -> np.ndarray:
-    "Up to `n` of the `free` rows, each of which serves the most `need` that the earlier ones left."
-    need, free, picks = need.astype(kin.dtype), free.copy(), []
-    for _ in range(min(n, free.sum())):
-        picks.append(pick := np.where(free, kin @ need, -1).argmax())
-        need, free[pick] = need * (1 - kin[pick]), False
+    "Up to `n` of the `free` rows, each of which adds most to the service that the other rows give."
+    served, need, free, picks = kin[~free].max(axis=0, initial=0), need.astype(kin.dtype), free.copy(), []
+    gains = np.where(free, np.inf, -1)
+    while len(picks) < n and free.any():
+        best = gains.argmax()
+        gains[best] = (kin[best] - served).clip(0) @ need
+        if gains[best] >= gains.max():  # a row's gain only ever falls, so the others' old ones are bounds
+            picks.append(best)
+            served, free[best], gains[best] = np.maximum(served, kin[best]), False, -1
     return np.array(picks, int)
 
-# %% ../../nbs/16_suggest.ipynb #31223d27
+# %% ../../nbs/16_suggest.ipynb #0584baaa
 def _reason(proba: np.ndarray, names: list[Any], n_kin: int) -> str:
     first, second = np.argsort(-np.r_[proba, 0], kind="stable")[:2]
     doubt = f"may be {names[first]} or {names[second]}"
@@ -44,8 +48,7 @@ def _worth_a_label(survey: Survey, codes: np.ndarray, n: int, rng: np.random.Gen
     distinct = np.sort(np.unique(state.features, axis=0, return_index=True)[1])
     rows, proba, weight = rows[distinct], state.need("proba")[distinct], max(1, len(pool) / max(3000, 2 * n))
     kin, free = kinship(state.features[distinct], 0.9), codes[rows] == UNLABELLED
-    need = (1.15 - proba.max(axis=1)) * (1 - kin[:, ~free].max(axis=1, initial=0))
-    names = survey.model._answers.tolist()
+    need, names = 1.15 - proba.max(axis=1), survey.model._answers.tolist()
     return {
         rows[i]: _reason(proba[i], names, round(weight * kin[i].sum())) for i in cover(kin, need, free, n)
     }

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
-# %% ../../nbs/93_traits.ipynb #69ac9bbe
+# %% ../../nbs/93_traits.ipynb #fed882ac
 def _number(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.3g}"
 
@@ -39,7 +39,7 @@ class Traits:
         self.numbers = table.select_dtypes("number", exclude="timedelta").astype(float)
         self.ranks = self.numbers.rank(pct=True)
         words = table.drop(columns=list(self.numbers)).astype(object).fillna("").astype(str)
-        split = CountVectorizer(stop_words="english").build_analyzer()
+        split = CountVectorizer().build_analyzer()
 
         def traits(row: dict[str, str]) -> list[str]:
             return [
@@ -53,15 +53,16 @@ class Traits:
         counter = CountVectorizer(analyzer=traits, binary=True)
         self.has = counter.fit_transform(words.to_dict("records") or [{}] * len(table))
         self.names = counter.get_feature_names_out()
+        self.is_word = [name.startswith("“") for name in self.names]
 
     def of(self, inside: np.ndarray) -> str:
         "The strongest traits of the rows `inside`, against the others."
         if inside.all():
             return ""
         here, elsewhere = (np.ravel(self.has[rows].mean(axis=0)) for rows in (inside, ~inside))
+        leads = here - elsewhere * np.where(self.is_word, 3, 1)
         found = [
-            (here[i] - elsewhere[i], f"{self.names[i]} ({here[i]:.0%})")
-            for i in np.argsort(elsewhere - here)[:4]
+            (leads[i], f"{self.names[i]} ({here[i]:.0%})") for i in np.argsort(-leads, kind="stable")[:4]
         ]
         found += _of_numbers(self.numbers, self.ranks, inside)
         return ", ".join(text for strength, text in sorted(found, reverse=True)[:4] if strength > 0.1)
