@@ -37,7 +37,11 @@ website:
           - 23_your_table.ipynb
           - 24_your_images.ipynb
           - 25_your_texts.ipynb
+          - 26_the_whole_loop.ipynb
           - 27_review_commands.ipynb
+      - section: "Results"
+        contents:
+          - 33_results_review.ipynb
       - section: "Supporting modules"
         contents:
           - 50_labels.ipynb
