@@ -44,7 +44,7 @@ def _text_cells(path: Path) -> pd.DataFrame:
     options: dict[str, Any] = dict(dtype=str, na_filter=False, skip_blank_lines=False, skipinitialspace=True)
     return pd.read_csv(io.StringIO(text), sep=mark, names=range(width or 1), index_col=False, **options)
 
-# %% ../../nbs/80_table_files.ipynb #70bc4182
+# %% ../../nbs/80_table_files.ipynb #6ec908bc
 MAX_COLUMNS, MAX_UNPACKED = 20_000, 2 * 2**30
 
 
@@ -58,11 +58,11 @@ def _workbook_cells(path: Path, sheet: str | None) -> pd.DataFrame:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
             raise ValueError("it unpacks to more than 2 GiB. Save it as CSV or Parquet.")
     with pd.ExcelFile(path, engine="openpyxl") as book:
-        filled = [name for name in book.sheet_names if book.parse(name, header=None, nrows=50).size]
+        filled = [name for name in book.sheet_names if pd.read_excel(book, name, header=None, nrows=50).size]
         if len(filled) > 1 and sheet not in filled:
             raise ValueError(f"it has the sheets {filled}. Choose one with --sheet.")
         chosen = sheet if sheet in filled else filled[0] if filled else 0
-        return book.parse(chosen, header=None, dtype=object, na_filter=False).map(as_typed)
+        return pd.read_excel(book, chosen, header=None, dtype=object, na_filter=False).map(as_typed)
 
 
 def _parquet_table(path: Path) -> pd.DataFrame:
