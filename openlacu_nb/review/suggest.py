@@ -20,13 +20,14 @@ from ..core.neighbours import nearest
 from ..models.openlacu import OpenLACU
 from .survey import Survey, kinship, label_codes
 
-# %% ../../nbs/16_suggest.ipynb #8aeaf20b
+# %% ../../nbs/16_suggest.ipynb #44806b38
 def cover(kin: np.ndarray, need: np.ndarray, free: np.ndarray, n: int) -> np.ndarray:
     "Up to `n` of the `free` rows, each of which adds most to the service that the other rows give."
-    served, need, free, picks = kin[~free].max(axis=0, initial=0), need.astype(kin.dtype), free.copy(), []
+    served, need, free = kin[~free].max(axis=0, initial=0), need.astype(kin.dtype), free.copy()
+    picks: list[int] = []
     gains = np.where(free, np.inf, -1)
     while len(picks) < n and free.any():
-        best = gains.argmax()
+        best = int(gains.argmax())
         gains[best] = (kin[best] - served).clip(0) @ need
         if gains[best] >= gains.max():  # a row's gain only ever falls, so the others' old ones are bounds
             picks.append(best)
