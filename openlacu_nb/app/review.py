@@ -7,7 +7,7 @@ Docs: http://localhost:8000/review_work.html.md"""
 # %% auto #0
 __all__ = ['group_files', 'groups_report', 'suggest_files', 'audit_file', 'audit_report', 'check_file']
 
-# %% ../../nbs/96_review_work.ipynb #482d8fe7
+# %% ../../nbs/96_review_work.ipynb #cd77ac9a
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .commands import check_output, opened
+from .commands import check_output, need_label, opened
 from .inputs import Reading, Rows
 from .sheets import ID, answers_in, image_keys, row_keys, write_sheet
 from .tables import read_table
@@ -26,16 +26,11 @@ from ..review.drift import Check, check
 from ..review.groups import groups
 from ..review.suggest import suggest
 
-# %% ../../nbs/96_review_work.ipynb #d39a77b2
+# %% ../../nbs/96_review_work.ipynb #8dc76719
 def _check_sheet(output: Path) -> None:
     check_output(output, [], is_csv=True)
     if output.exists():
         raise ValueError(f"{output} exists, and may hold your labels. Choose another name, or delete it.")
-
-
-def _need_label(paths: Sequence[Path], reading: Reading) -> None:
-    if reading.label is None and not any(path.is_dir() for path in paths):
-        raise ValueError("Say which column holds the labels, with --label.")
 
 
 def _shown(rows: Rows, places: Any, label: str | None) -> pd.DataFrame:
@@ -52,7 +47,7 @@ def _write(output: Path, rows: Rows, label: str | None, answers: pd.Series, ours
     keys = image_keys(cells.path) if isinstance(rows.X, list) else row_keys(cells, None)
     write_sheet(output, answers, cells, ours.assign(id=keys))
 
-# %% ../../nbs/96_review_work.ipynb #4ee96032
+# %% ../../nbs/96_review_work.ipynb #1b78a75d
 def _names(given: Sequence[str]) -> dict[int, str]:
     pairs = [[part.strip() for part in each.split("=", 1)] for each in given]
     if bad := [
@@ -72,7 +67,7 @@ def group_files(
     if (names := _names(given)) and not output:
         raise ValueError("The names go in a sheet, which you then give to fit. Name it with -o.")
     if output:
-        _need_label(paths, reading)
+        need_label(paths, reading)
         _check_sheet(output)
     model, rows = opened(model_path, paths, reading, verbose)
     found = groups(model, rows.X, seed)
@@ -99,12 +94,12 @@ def groups_report(found: list[dict[str, Any]]) -> str:
         ]
     return "\n".join(lines) or "No groups: too few rows are background or unknown, or they are scattered."
 
-# %% ../../nbs/96_review_work.ipynb #f6175abf
+# %% ../../nbs/96_review_work.ipynb #57f0dbf7
 def suggest_files(
     model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, verbose: bool
 ) -> dict[str, Any]:
     "Write a sheet of rows to label, and of labels to check."
-    _need_label(paths, reading)
+    need_label(paths, reading)
     _check_sheet(output)
     model, rows = opened(model_path, paths, reading, verbose)
     sheet = suggest(model, rows.X, rows.labels, n, seed)
