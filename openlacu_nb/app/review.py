@@ -7,7 +7,7 @@ Docs: http://localhost:8000/review_work.html.md"""
 # %% auto #0
 __all__ = ['group_files', 'groups_report', 'suggest_files', 'audit_file', 'audit_report', 'check_file']
 
-# %% ../../nbs/96_review_work.ipynb #cd77ac9a
+# %% ../../nbs/96_review_work.ipynb #d2a06a94
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,9 +17,8 @@ import numpy as np
 import pandas as pd
 
 from .commands import check_output, need_label, opened
-from .inputs import Reading, Rows
+from .inputs import Reading, Rows, read_typed
 from .sheets import ID, answers_in, image_keys, row_keys, write_sheet
-from .tables import read_table
 from ..models.file import load
 from ..review.audit import audit, score_audit
 from ..review.drift import Check, check
@@ -94,7 +93,7 @@ def groups_report(found: list[dict[str, Any]]) -> str:
         ]
     return "\n".join(lines) or "No groups: too few rows are background or unknown, or they are scattered."
 
-# %% ../../nbs/96_review_work.ipynb #57f0dbf7
+# %% ../../nbs/96_review_work.ipynb #cb0465e7
 def suggest_files(
     model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, verbose: bool
 ) -> dict[str, Any]:
@@ -121,7 +120,7 @@ def audit_file(
     model_path: Path, path: Path, reading: Reading, output: Path | None, n: int, seed: int, verbose: bool
 ) -> pd.DataFrame | int:
     "The scores of a filled sheet; or else write one, and return its length."
-    if not path.is_dir() and ID in (sheet := read_table(path, reading.header, reading.sheet)):
+    if not path.is_dir() and ID in (sheet := read_typed(path, reading)):
         ours = sheet.filter(regex="^lacu_").rename(columns=lambda name: name.removeprefix("lacu_"))
         return score_audit(load(model_path), ours.assign(truth=answers_in(sheet, "truth")))
     if not output:
