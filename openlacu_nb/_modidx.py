@@ -390,6 +390,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': 'http://loc
                                                                                           'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training._checkpoint_path': ( 'training.html#_checkpoint_path',
                                                                                            'openlacu_nb/core/training.py'),
+                                           'openlacu_nb.core.training._drop_tiny': ( 'training.html#_drop_tiny',
+                                                                                     'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training._resume': ('training.html#_resume', 'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training._save': ('training.html#_save', 'openlacu_nb/core/training.py'),
                                            'openlacu_nb.core.training.adam': ('training.html#adam', 'openlacu_nb/core/training.py'),

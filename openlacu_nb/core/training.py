@@ -116,10 +116,16 @@ def _resume(path: Path | None, network: nn.Module, optimiser: torch.optim.Optimi
     torch.cuda.set_rng_state_all(saved["random"][1 : 1 + torch.cuda.device_count()])
     return saved["done"], saved["log"]
 
-# %% ../../nbs/53_training.ipynb #032ba24f
+# %% ../../nbs/53_training.ipynb #c46fec93
 def adam(rate: float, weight_decay: float = 0.0) -> Callable[..., torch.optim.Optimizer]:
     "Adam with these settings, waiting for its parameters."
     return partial(torch.optim.Adam, lr=rate, weight_decay=weight_decay, fused=True)
+
+
+def _drop_tiny(optimiser: torch.optim.Optimizer) -> None:
+    for moments in optimiser.state.values():
+        for moment in filter(torch.is_tensor, moments.values()):
+            moment.masked_fill_(moment.abs() < 1e-30, 0)
 
 
 def train(
@@ -151,6 +157,8 @@ def train(
             descent.zero_grad()
             value.backward()
             descent.step()
+            if step % 100 == 99:
+                _drop_tiny(descent)
             if after_step and (entry := after_step(step + 1)) is not None:
                 log.append(entry)
             if path and (step + 1 == steps or time.monotonic() - saved_at >= run.checkpoint_seconds):
