@@ -7,7 +7,7 @@ Docs: http://localhost:8000/abc_vs_eabc.html.md"""
 # %% auto #0
 __all__ = ['abc_loss', 'eabc_loss', 'EABC']
 
-# %% ../../nbs/02_abc_vs_eabc.ipynb #86fc02ff
+# %% ../../nbs/02_abc_vs_eabc.ipynb #643e4314
 from copy import deepcopy
 from dataclasses import replace
 
@@ -17,9 +17,10 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as bce
 
 from ..core.augment import Augmentation, standard_augment
+from ..core.devices import pick_device
 from ..core.networks import Network, outputs
 from ..core.state import Stage, State
-from ..core.training import adam, draw, pick_device, train
+from ..core.training import adam, draw, train
 
 # %% ../../nbs/02_abc_vs_eabc.ipynb #81b3d535
 def abc_loss(labelled: Tensor, unlabelled: Tensor) -> Tensor:

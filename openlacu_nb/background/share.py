@@ -19,7 +19,7 @@ from ..core.diffusion import diffuse
 from ..core.labels import UNLABELLED
 from ..core.metrics import label_folds
 
-# %% ../../nbs/10_background_share.ipynb #d63508a6
+# %% ../../nbs/10_background_share.ipynb #cbfb8556
 @dataclass(frozen=True)
 class Folds:
     "Each row's fold, and the labels that can be held out."
@@ -35,13 +35,16 @@ class Folds:
 
 
 def deal_folds(labels: np.ndarray, rng: np.random.Generator) -> Folds:
-    "Ten folds, or as few as four when there are many classes."
-    n_folds, told = int(np.clip(150 // (labels.max() + 1), 4, 10)), labels != UNLABELLED
+    "Ten folds, or as few as four when there are many classes or rows."
+    columns = min(150, 3_000_000 // len(labels))  # the diffusion has one for each class and fold
+    n_folds, told = int(np.clip(columns // (labels.max() + 1), 4, 10)), labels != UNLABELLED
     fold = np.where(told, label_folds(labels, n_folds, rng), rng.integers(n_folds, size=len(labels)))
     return Folds(labels, fold, told & (np.bincount(labels[told])[labels] > 1), n_folds)
 
 
-def spread_dye(graph: csr_array, folds: Folds, reaches: Sequence[float]) -> Iterator[np.ndarray]:
+def spread_dye(
+    graph: csr_array, folds: Folds, reaches: Sequence[float], device: str = "cpu"
+) -> Iterator[np.ndarray]:
     "For each reach, the dye of each class that each row holds in each fold: N × folds × K."
     labels, told, degrees = folds.labels, folds.labels != UNLABELLED, graph.sum(axis=1)
     drops = np.zeros((len(labels), folds.n_folds, labels.max() + 1), np.float32)
@@ -49,12 +52,14 @@ def spread_dye(graph: csr_array, folds: Folds, reaches: Sequence[float]) -> Iter
     drops[folds.held, folds.fold[folds.held]] = 0
     drops /= drops.sum(axis=0)  # each class gets the same amount, however many labels it has
     drops *= (degrees.sum() / degrees)[:, None, None]  # spread evenly, it would be 1 everywhere
-    for flat in diffuse(graph, drops.reshape(len(labels), -1), reaches):
-        dye = flat.clip(0).reshape(drops.shape) + 1e-4
+    for flat in diffuse(graph, drops.reshape(len(labels), -1), reaches, device=device):
+        dye = flat.clip(0, out=flat).reshape(drops.shape)
+        dye += 1e-4
         own = folds.own(dye)
         typical = np.array([np.median(own[labels == code, code]) for code in range(dye.shape[2])])
         ratio = np.where(np.bincount(labels[told]) == 1, 1, typical / np.median(typical))
-        yield dye / (ratio / ratio.clip(0.75) ** 0.75) / np.median(typical)
+        dye /= ratio / ratio.clip(0.75) ** 0.75 * np.median(typical)
+        yield dye
 
 
 def memberships(dye: np.ndarray) -> np.ndarray:

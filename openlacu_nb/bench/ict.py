@@ -7,16 +7,17 @@ Docs: http://localhost:8000/ict.html.md"""
 # %% auto #0
 __all__ = ['ICT']
 
-# %% ../../nbs/75_ict.ipynb #2519ffb5
+# %% ../../nbs/75_ict.ipynb #6cfff114
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
 
 from ..classify.mixmatch import NetworkClassifier, mixmatch_loss, mixup, ramp
+from ..core.devices import pick_device
 from ..core.networks import Network
 from ..core.state import State
-from ..core.training import Averaged, adam, draw, pick_device, train
+from ..core.training import Averaged, adam, draw, train
 
 # %% ../../nbs/75_ict.ipynb #91bcc485
 class ICT(NetworkClassifier):

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/gat.html.md"""
 # %% auto #0
 __all__ = ['edges_of', 'edge_softmax', 'Attention', 'GAT']
 
-# %% ../../nbs/08_gat.ipynb #7c3a5212
+# %% ../../nbs/08_gat.ipynb #930f1a89
 from dataclasses import replace
 
 import numpy as np
@@ -16,9 +16,10 @@ from scipy.sparse import csr_array, eye_array
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout, elu, leaky_relu
 
+from ..core.devices import pick_device
 from ..core.labels import UNLABELLED
 from ..core.state import Stage, State
-from ..core.training import adam, pick_device, seeded, train
+from ..core.training import adam, seeded, train
 
 # %% ../../nbs/08_gat.ipynb #0397e41a
 def edges_of(graph: csr_array) -> Tensor:

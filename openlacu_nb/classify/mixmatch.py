@@ -7,7 +7,7 @@ Docs: http://localhost:8000/mixmatch_k_plus_1.html.md"""
 # %% auto #0
 __all__ = ['sharpen', 'guess', 'mixup', 'mixmatch_loss', 'ramp', 'NetworkClassifier', 'MixMatch']
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #e78cd999
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #f6f2238a
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -18,9 +18,10 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, mse_loss, one_hot
 
 from ..core.augment import Augmentation, standard_augment
+from ..core.devices import pick_device
 from ..core.networks import Network, outputs
 from ..core.state import Stage, State
-from ..core.training import Averaged, adam, draw, pick_device, train
+from ..core.training import Averaged, adam, draw, train
 
 # %% ../../nbs/04_mixmatch_k_plus_1.ipynb #a493bbf5
 def sharpen(proba: Tensor, temperature: float) -> Tensor:

@@ -17,10 +17,10 @@ from ..core.labels import UNLABELLED
 from ..core.neighbours import as_graph, nearest
 from ..core.state import Stage, State
 
-# %% ../../nbs/07_label_propagation.ipynb #1e1f1f32
-def mutual_graph(features: np.ndarray, k: int) -> csr_array:
+# %% ../../nbs/07_label_propagation.ipynb #3ff23849
+def mutual_graph(features: np.ndarray, k: int, device: str = "cpu") -> csr_array:
     "A 1 for each pair of rows that are among each other's `k` nearest."
-    places = nearest(features, k)[1]
+    places = nearest(features, k, device=device)[1]
     directed = as_graph(places, np.ones(places.shape))
     return csr_array(directed.minimum(directed.T))
 
@@ -33,7 +33,7 @@ class MutualGraph(Stage):
 
     def learn(self, state: State) -> State:
         k = min(self.k, max(3, len(state.rows) // (5 * state.n_classes)))  # well below the size of a class
-        return replace(state, graph=mutual_graph(state.features, k))
+        return replace(state, graph=mutual_graph(state.features, k, state.run.device))
 
 # %% ../../nbs/07_label_propagation.ipynb #3540d822
 def camlp(

@@ -15,14 +15,16 @@ import numpy as np
 from ..core.diffusion import affinity_graph, diffuse
 from ..core.state import Bank, State
 
-# %% ../../nbs/79_vote.ipynb #890e46bf
+# %% ../../nbs/79_vote.ipynb #835f2778
 def soft_labels(state: State, bank: Bank) -> np.ndarray:
     "The soft labels in `state`, or else its best labels diffused over the graph of a fitted `bank`."
     if state.soft_labels is not None:
         return state.soft_labels
     near, drops = bank.look_up(state, own=True), np.eye(state.n_classes + 1)[state.best_labels][:, :-1]
     graph = affinity_graph(near.distances, near.places)
-    dye = (diffuse(graph, drops / drops.sum(axis=0), [0.95])[0].clip(0) + 1e-9) ** 3.0
+    dye = (
+        diffuse(graph, drops / drops.sum(axis=0), [0.95], device=state.run.device)[0].clip(0) + 1e-9
+    ) ** 3.0
     soft = np.where(drops.any(axis=1, keepdims=True), drops, dye / dye.sum(axis=1, keepdims=True))
     return soft.astype(np.float32)
 
@@ -36,7 +38,10 @@ class Vote(Bank):
         return replace(state, soft_labels=self.soft_labels_)
 
     def apply(self, state: State) -> State:
-        near, k = self.look_up(state), int(np.clip(len(self.bank_) // self.soft_labels_.shape[1], 1, 7))
+        near, k = (
+            self.look_up(state),
+            int(np.clip(len(self.soft_labels_) // self.soft_labels_.shape[1], 1, 7)),
+        )
         distances, places = near.distances[:, :k], near.places[:, :k]
         weights = np.exp(-3 * (distances / (distances[:, -1:] + 1e-12)) ** 2)
         votes = np.einsum("ij,ijk->ik", weights, self.soft_labels_[places])

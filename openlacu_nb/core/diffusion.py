@@ -7,14 +7,16 @@ Docs: http://localhost:8000/diffusion.html.md"""
 # %% auto #0
 __all__ = ['affinity_graph', 'diffuse']
 
-# %% ../../nbs/77_diffusion.ipynb #9a87dbf6
+# %% ../../nbs/77_diffusion.ipynb #02b610e1
 import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import torch
 from scipy.sparse import csr_array, diags_array, eye_array
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
+from .devices import pick_device
 from .neighbours import as_graph
 
 # %% ../../nbs/77_diffusion.ipynb #5979ae5b
@@ -24,23 +26,32 @@ def affinity_graph(distances: np.ndarray, places: np.ndarray) -> csr_array:
     links = as_graph(places, np.exp(-3 * distances**2 / (radius[:, None] * radius[places])))
     return csr_array(links + links.T + 1e-6 * eye_array(len(places)))
 
-# %% ../../nbs/77_diffusion.ipynb #46a94863
+# %% ../../nbs/77_diffusion.ipynb #1b754106
 def diffuse(
-    graph: csr_array, values: np.ndarray, reaches: Sequence[float], tolerance: float = 0.01
+    graph: csr_array,
+    values: np.ndarray,
+    reaches: Sequence[float],
+    tolerance: float = 0.01,
+    device: str = "cpu",
 ) -> list[np.ndarray]:
     "The columns of `values` after diffusion over `graph`, for each of the `reaches`."
-    walk = csr_array(diags_array(2 / graph.sum(axis=1)) @ graph)
-    starts, columns = (torch.from_numpy(part.astype(np.int32)) for part in (walk.indptr, walk.indices))
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # PyTorch calls its CSR a beta
-        twice = torch.sparse_csr_tensor(starts, columns, torch.from_numpy(walk.data).float(), size=walk.shape)
+    order = reverse_cuthill_mckee(graph, symmetric_mode=True)
+    twice = _twice_the_walk(graph[order][:, order]).to(pick_device(device))
     a = np.array(reaches)
     root = np.sqrt(1 - a**2)
     ratios = (1 - root) / a
-    before = torch.tensor(values, dtype=torch.float32)
+    before = torch.as_tensor(values[order], dtype=torch.float32, device=twice.device)
     term, sums, weights = twice @ before / 2, [before / 2 for _ in a], ratios
     while weights.max() >= tolerance:
         for total, weight in zip(sums, weights):
             if weight >= tolerance:
                 total.add_(term, alpha=weight)
-        before, term, weights = term, torch.addmm(before, twice, term, beta=-1), weights * ratios
-    return [total.mul_(scale).numpy() for total, scale in zip(sums, 2 * (1 - a) / root)]
+        before, term, weights = term, before.addmm_(twice, term, beta=-1), weights * ratios
+    return [sums.pop(0).mul_(scale).cpu().numpy()[order.argsort()] for scale in 2 * (1 - a) / root]
+
+
+def _twice_the_walk(graph: csr_array) -> torch.Tensor:
+    walk = csr_array(diags_array(2 / graph.sum(axis=1)) @ graph).sorted_indices()
+    starts, columns = (torch.from_numpy(part.astype(np.int32)) for part in (walk.indptr, walk.indices))
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # PyTorch calls its CSR a beta
+        return torch.sparse_csr_tensor(starts, columns, torch.from_numpy(walk.data).float(), size=walk.shape)

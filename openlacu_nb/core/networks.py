@@ -7,7 +7,7 @@ Docs: http://localhost:8000/networks.html.md"""
 # %% auto #0
 __all__ = ['fully_connected', 'wide_resnet', 'small_convnet', 'is_colour', 'Network', 'outputs']
 
-# %% ../../nbs/54_networks.ipynb #cb6abb8b
+# %% ../../nbs/54_networks.ipynb #263c6666
 import math
 from collections.abc import Callable
 from copy import deepcopy
@@ -17,7 +17,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .training import mixed_precision, pick_device, seeded
+from .devices import mixed_precision, pick_device
+from .training import seeded
 
 # %% ../../nbs/54_networks.ipynb #14e24be0
 def fully_connected(shape: tuple[int, ...]) -> nn.Module:
@@ -111,13 +112,14 @@ class Network(nn.Module):
             features = self.body(x).flatten(1)
         return self.head(features.to(x.dtype))
 
-# %% ../../nbs/54_networks.ipynb #6e7e3922
+# %% ../../nbs/54_networks.ipynb #57d7af4b
 @torch.no_grad()
 def outputs(network: nn.Module, rows: np.ndarray, device: str = "cpu") -> Tensor:
     "What `network` gives for `rows` in evaluation mode, as 64-bit floats on the CPU."
     where = pick_device(device)
     exact = rows.ndim == 2 and where.type == "cpu" and getattr(network, "kind", "built in") is not None
     dtype = torch.float64 if exact else torch.float32
-    network = deepcopy(network).to(where, dtype).eval()
+    if exact or where.type != "cpu" or network.training or next(network.parameters()).is_cuda:
+        network = deepcopy(network).to(where, dtype).eval()  # the original may be serving another thread
     batches = (torch.tensor(rows[i : i + 512], dtype=dtype, device=where) for i in range(0, len(rows), 512))
     return torch.cat([network(batch).cpu() for batch in batches]).double()

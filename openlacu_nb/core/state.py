@@ -7,7 +7,7 @@ Docs: http://localhost:8000/stages.html.md"""
 # %% auto #0
 __all__ = ['seed_from', 'Run', 'State', 'Stage', 'Chain', 'Bank']
 
-# %% ../../nbs/51_stages.ipynb #2bcee6f8
+# %% ../../nbs/51_stages.ipynb #e60a015a
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,7 +19,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
 from .labels import UNLABELLED
-from .neighbours import Neighbours, nearest
+from .neighbours import Neighbours, build_index
 
 # %% ../../nbs/51_stages.ipynb #e92c14b8
 def seed_from(random_state: Any) -> int:
@@ -128,16 +128,17 @@ class Chain(Stage):
             state = stage.apply(state)
         return state
 
-# %% ../../nbs/51_stages.ipynb #a334a17f
+# %% ../../nbs/51_stages.ipynb #2d13e50d
 class Bank(Stage):
     "A stage that keeps the training rows' features."
 
     def learn(self, state: State) -> State:
-        self.bank_ = state.features
-        return replace(state, embedding=self.bank_)
+        features, near = state.features, state.neighbours
+        self.index_ = near.index if near and near.index.bank is features else build_index(features)
+        return replace(state, embedding=features)
 
     def look_up(self, state: State, own: bool = False) -> Neighbours:
         "Each row's nearest rows in the bank; with `own`, the rows are the bank's and skip themselves."
-        if state.neighbours is not None and state.neighbours.bank is self.bank_:
+        if state.neighbours and state.neighbours.index.bank is self.index_.bank:
             return state.neighbours
-        return Neighbours(self.bank_, *nearest(self.bank_, Neighbours.K, None if own else state.features))
+        return self.index_.search(Neighbours.K, None if own else state.features, state.run.device)

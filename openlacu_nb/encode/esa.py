@@ -7,7 +7,7 @@ Docs: http://localhost:8000/esa_ensemble.html.md"""
 # %% auto #0
 __all__ = ['member_widths', 'Autoencoders', 'ESAEnsemble']
 
-# %% ../../nbs/06_esa_ensemble.ipynb #5bd70d56
+# %% ../../nbs/06_esa_ensemble.ipynb #7c643efe
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -20,9 +20,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
+from ..core.devices import pick_device
 from ..core.labels import UNLABELLED, encode_labels
 from ..core.state import Run, Stage, State, seed_from
-from ..core.training import adam, draw, pick_device, seeded, train
+from ..core.training import adam, draw, seeded, train
 from .scaling import RangeScaler
 
 # %% ../../nbs/06_esa_ensemble.ipynb #3b8000e8

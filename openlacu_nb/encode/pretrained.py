@@ -7,7 +7,7 @@ Docs: http://localhost:8000/pretrained.html.md"""
 # %% auto #0
 __all__ = ['TextEncoder', 'ImageEncoder']
 
-# %% ../../nbs/67_pretrained.ipynb #9c046fe7
+# %% ../../nbs/67_pretrained.ipynb #e32ca65f
 import hashlib
 import importlib
 import os
@@ -26,7 +26,7 @@ from PIL import Image
 from sklearn.base import BaseEstimator, TransformerMixin
 from tqdm.auto import tqdm
 
-from ..core.training import mixed_precision, pick_device
+from ..core.devices import mixed_precision, pick_device
 from .images import as_picture, fault
 
 # %% ../../nbs/67_pretrained.ipynb #2d0a25a2

@@ -56,7 +56,7 @@ def row_ids(X: Any) -> np.ndarray:
         keys = np.array([hash(row.tobytes()) for row in X])
     return pd.factorize(keys)[0]
 
-# %% ../../nbs/57_rows.ipynb #8979f646
+# %% ../../nbs/57_rows.ipynb #f618efbe
 def as_numbers(X: Any) -> np.ndarray:
     "A container as a finite, dense table or as channel-first images."
     if isinstance(X, pd.DataFrame):
@@ -72,8 +72,8 @@ def as_numbers(X: Any) -> np.ndarray:
             "X holds text. Pass an encoder= that turns it into numbers, such as TfidfVectorizer()."
         )
     x = check_array(x, allow_nd=True, ensure_all_finite=False)
-    if len(bad := np.argwhere(~np.isfinite(x))):
-        row, column = bad[0][:2].tolist()
+    if not np.isfinite(x).all():
+        row, column = np.argwhere(~np.isfinite(x))[0][:2].tolist()
         name = X.columns[column] if isinstance(X, pd.DataFrame) else column
         where = f", first in column {name!r}" if x.ndim == 2 else ""
         what = "NaN" if np.isnan(x[row, column]).any() else "infinity"

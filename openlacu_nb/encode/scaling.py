@@ -7,11 +7,13 @@ Docs: http://localhost:8000/scaling.html.md"""
 # %% auto #0
 __all__ = ['RangeScaler']
 
-# %% ../../nbs/56_scaling.ipynb #e27a0a89
+# %% ../../nbs/56_scaling.ipynb #8da0d8e3
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-# %% ../../nbs/56_scaling.ipynb #4d3dcb55
+from ..core.blocks import by_blocks
+
+# %% ../../nbs/56_scaling.ipynb #a2da248d
 def _spans(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     spans = high - low
     varies = spans > 1e-12 * np.maximum(abs(low), abs(high))  # more than rounding error
@@ -33,9 +35,10 @@ class RangeScaler(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, x: np.ndarray) -> np.ndarray:
-        scaled = np.empty(x.shape, np.float32)
-        for start in range(0, len(x), 4096):  # in 64 bits, so that a large offset costs no precision
-            with np.errstate(over="ignore"):
-                block = (x[start : start + 4096] - self.low_) / self.spans_
-            scaled[start : start + 4096] = block.clip(-1e4, 1e4)  # a wild row must not overflow a network
-        return scaled
+        return by_blocks(self._scaled, x)
+
+    def _scaled(self, x: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):
+            scaled = x - self.low_  # in 64 bits, so that a large offset costs no precision
+            scaled /= self.spans_
+        return scaled.clip(-1e4, 1e4, out=scaled).astype(np.float32)  # a wild row must not overflow a network

@@ -7,26 +7,34 @@ Docs: http://localhost:8000/views.html.md"""
 # %% auto #0
 __all__ = ['edge_histograms', 'View']
 
-# %% ../../nbs/78_views.ipynb #01ded854
+# %% ../../nbs/78_views.ipynb #1cab9893
 import numpy as np
 import torch
 from sklearn.base import BaseEstimator
 from sklearn.utils.extmath import randomized_svd
 from torch.nn.functional import adaptive_avg_pool2d, avg_pool2d, pad
 
+from ..core.blocks import by_blocks
 from ..core.state import State
 
-# %% ../../nbs/78_views.ipynb #c00e57b9
-def _rank_knots(column: np.ndarray) -> list[np.ndarray]:
-    "Some values of a column and their ranks from 0 to 1; tied values share the mean of theirs."
+# %% ../../nbs/78_views.ipynb #4d7600b9
+def _rank_knots(sample: np.ndarray) -> list[np.ndarray]:
+    "Each column's lowest value and range, and some knots of the curve from values to ranks."
     levels = np.linspace(0, 1, 33)
-    values, place = np.unique(np.quantile(column, levels), return_inverse=True)
-    return [values, np.bincount(place, levels) / np.bincount(place)]
+    values = np.sort(sample.T)[:, (levels * (len(sample) - 1)).round().astype(int)].astype(float)
+    low, span = values[:, 0], np.ptp(values, axis=1)
+    shares = (values - low[:, None]) / np.where(span, span, 1)[:, None]
+    knots, place = np.unique(shares + 2 * np.arange(len(low))[:, None], return_inverse=True)
+    ranks = np.bincount(place.ravel(), np.tile(levels, len(low))) / np.bincount(place.ravel())
+    return [low, span, knots, ranks]
 
 
-def _ranks(column: np.ndarray, values: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    overshoot = (column - column.clip(values[0], values[-1])) / (np.ptp(values) or 1.0)
-    return np.interp(column, values, levels) + overshoot
+def _ranks(
+    rows: np.ndarray, low: np.ndarray, span: np.ndarray, knots: np.ndarray, ranks: np.ndarray
+) -> np.ndarray:
+    shares = (rows - low) / np.where(span, span, 1)
+    inside = shares.clip(0, span > 0)
+    return np.interp((inside + 2 * np.arange(len(low))).T, knots, ranks).T + (shares - inside)
 
 
 def edge_histograms(images: np.ndarray) -> np.ndarray:
@@ -51,7 +59,7 @@ def _flag_weights(sample: np.ndarray, state: State) -> np.ndarray:
     weights[flags] -= 0.6 * np.minimum(1, within / (sample[:, flags].var(axis=0) + 1e-12))
     return weights
 
-# %% ../../nbs/78_views.ipynb #12f7702b
+# %% ../../nbs/78_views.ipynb #2ee3f53d
 class View(BaseEstimator):
     "Map rows to a few coordinates between which distances mean something."
 
@@ -60,14 +68,17 @@ class View(BaseEstimator):
 
     def fit(self, state: State) -> "View":
         sample = self._source(state)[:: 1 + len(state.rows) // 10_000]
-        self.knots_ = [_rank_knots(column) for column in sample.T] if self.kind == "ranks" else []
+        self.knots_ = _rank_knots(sample) if self.kind == "ranks" else []
         self.units_: np.ndarray | float = 1.0
         if state.embedding is None and state.spans is not None and self.kind != "edges":
-            spreads = np.array([sample.std(axis=0, dtype=float), self._compared(sample).std(axis=0)]) + 1e-9
+            spreads = (
+                np.array([sample.std(axis=0, dtype=float), by_blocks(self._compared, sample).std(axis=0)])
+                + 1e-9
+            )
             self.units_ = state.spans / state.spans.max() * spreads[0] / spreads[1]
         if state.embedding is None and state.rows.ndim == 2:
             self.units_ = self.units_ * _flag_weights(sample, state)
-        compared = self._compared(sample)
+        compared = by_blocks(self._compared, sample)
         self.centre_ = compared.mean(axis=0)
         n_directions = min(self.n_directions, compared.shape[1])
         centred = (compared - self.centre_).astype(np.float32)
@@ -79,18 +90,15 @@ class View(BaseEstimator):
         return self
 
     def transform(self, state: State) -> np.ndarray:
-        source = self._source(state)
-        blocks = (self._compared(source[i : i + 512]) for i in range(0, len(source), 512))
-        return np.concatenate([(block - self.centre_) @ self.matrix_ for block in blocks], dtype=np.float32)
+        return by_blocks(self._projected, self._source(state))
 
     def _source(self, state: State) -> np.ndarray:
         return state.rows if self.kind == "edges" else state.features
 
     def _compared(self, rows: np.ndarray) -> np.ndarray:
         if self.kind == "edges":
-            return np.concatenate(
-                [edge_histograms(part) for part in np.array_split(rows, 1 + len(rows) // 512)], dtype=float
-            )
-        if self.kind == "ranks":
-            rows = np.column_stack([_ranks(column, *knots) for column, knots in zip(rows.T, self.knots_)])
-        return rows.astype(float) * self.units_
+            return edge_histograms(rows).astype(float)
+        return (_ranks(rows, *self.knots_) if self.kind == "ranks" else rows.astype(float)) * self.units_
+
+    def _projected(self, rows: np.ndarray) -> np.ndarray:
+        return ((self._compared(rows) - self.centre_) @ self.matrix_).astype(np.float32)

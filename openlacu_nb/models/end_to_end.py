@@ -7,7 +7,7 @@ Docs: http://localhost:8000/end_to_end.html.md"""
 # %% auto #0
 __all__ = ['joint_loss', 'EndToEnd']
 
-# %% ../../nbs/12_end_to_end.ipynb #40300df1
+# %% ../../nbs/12_end_to_end.ipynb #32615978
 from dataclasses import replace
 from functools import partial
 
@@ -18,9 +18,10 @@ from torch.nn.functional import logsigmoid, pad
 
 from ..classify.mixmatch import NetworkClassifier, ramp
 from ..core.augment import Augmentation, standard_augment
+from ..core.devices import pick_device
 from ..core.networks import Network
 from ..core.state import State
-from ..core.training import Averaged, adam, draw, pick_device, train
+from ..core.training import Averaged, adam, draw, train
 
 # %% ../../nbs/12_end_to_end.ipynb #9d1f6259
 def joint_loss(

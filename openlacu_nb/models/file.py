@@ -7,7 +7,7 @@ Docs: http://localhost:8000/model_file.html.md"""
 # %% auto #0
 __all__ = ['FORMAT', 'save', 'load']
 
-# %% ../../nbs/63_model_file.ipynb #b6754fb2
+# %% ../../nbs/63_model_file.ipynb #52ee275c
 import importlib
 import json
 import zipfile
@@ -22,6 +22,7 @@ import torch
 from torch import nn
 
 from ..core.files import replacing
+from ..core.neighbours import Index
 from ..core.networks import Network
 
 # %% ../../nbs/63_model_file.ipynb #dcc8d410
@@ -55,7 +56,7 @@ _MODULES = {
 }
 _HOMES = {name: f"openlacu_nb.{module}" for module, names in _MODULES.items() for name in names.split()}
 
-# %% ../../nbs/63_model_file.ipynb #e72c40f9
+# %% ../../nbs/63_model_file.ipynb #ea89e4c5
 class _Writer:
     def __init__(self) -> None:
         self.arrays: dict[str, np.ndarray] = {}
@@ -78,6 +79,8 @@ class _Writer:
             return {"dict": {key: self.tree(item) for key, item in value.items()}}
         if isinstance(value, np.ndarray):
             return self.array(value)
+        if isinstance(value, Index):
+            return {"index": self.tree(list(value.__reduce__()[1]))}
         if isinstance(value, Network):
             weights = {name: weight.numpy() for name, weight in value.state_dict().items()}
             return {
@@ -109,7 +112,7 @@ def save(model: Any, path: str | Path) -> None:
         for number, own in enumerate(writer.own):
             archive.writestr(f"own/{number}.skops", own)
 
-# %% ../../nbs/63_model_file.ipynb #ac9bda65
+# %% ../../nbs/63_model_file.ipynb #e487398f
 class _Refusal(ValueError):
     "A sound file that we cannot or will not open."
 
@@ -131,6 +134,8 @@ class _Loader:
                 return self.arrays[name]
             case {"strings": items, "dtype": dtype}:
                 return np.array(items, dtype)
+            case {"index": parts}:
+                return Index(*self.value(parts))
             case {"network": [kind, shape, n_outputs], "weights": weights}:
                 return self.network(kind, tuple(shape), n_outputs, self.value(weights))
             case {"class": name, "state": state}:

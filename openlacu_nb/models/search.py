@@ -7,7 +7,7 @@ Docs: http://localhost:8000/few_labels.html.md"""
 # %% auto #0
 __all__ = ['learnt_metric', 'Search']
 
-# %% ../../nbs/11_few_labels.ipynb #471716c7
+# %% ../../nbs/11_few_labels.ipynb #047714fe
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -19,11 +19,11 @@ from scipy.special import expit, logit, softmax
 from ..background.share import Estimate, Folds, deal_folds, estimate_share, memberships, spread_dye
 from ..core.diffusion import affinity_graph, diffuse
 from ..core.labels import UNLABELLED
-from ..core.neighbours import Neighbours, nearest
+from ..core.neighbours import Neighbours, build_index
 from ..core.state import Stage, State
 from ..encode.views import View
 
-# %% ../../nbs/11_few_labels.ipynb #76f0ee09
+# %% ../../nbs/11_few_labels.ipynb #29c79585
 @dataclass(frozen=True)
 class _Space:
     "The training rows in one view."
@@ -47,10 +47,10 @@ class _Candidate:
 def _candidates(
     name: str, view: View, rows: np.ndarray, state: State, folds: Folds, reaches: Sequence[float]
 ) -> list[_Candidate]:
-    near = Neighbours(rows, *nearest(rows, Neighbours.K))
+    near = build_index(rows).search(Neighbours.K, device=state.run.device)
     space = _Space(name, view, near, affinity_graph(near.distances[:, :15], near.places[:, :15]))
     made = []
-    for reach, dye in zip(reaches, spread_dye(space.graph, folds, reaches)):
+    for reach, dye in zip(reaches, spread_dye(space.graph, folds, reaches, state.run.device)):
         scores, held_out = np.log(dye.max(axis=2)), memberships(folds.own(dye))
         estimate = estimate_share(folds.own(scores), held_out, folds, state.counts)
         chances = memberships(dye.mean(axis=1))
@@ -84,13 +84,15 @@ def learnt_metric(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     spreads, directions = np.linalg.eigh((rows @ rounded).T @ (rows @ rounded) / len(rows))
     return rounded @ directions * spreads.clip(1) ** 0.25
 
-# %% ../../nbs/11_few_labels.ipynb #b0ac1717
+# %% ../../nbs/11_few_labels.ipynb #e54c4a9c
 def _refined(
-    known: np.ndarray, held_out: np.ndarray, graph: csr_array, folds: Folds, counts: np.ndarray | None
+    known: np.ndarray, held_out: np.ndarray, state: State, folds: Folds
 ) -> tuple[np.ndarray, Estimate]:
     reach = 1 - float(np.clip(3 * np.mean(folds.labels >= 0), 0.02, 0.2))
-    scores = logit(diffuse(graph, known, [reach])[0].clip(1e-3, 1 - 1e-3))
-    estimate = estimate_share(folds.own(scores), held_out, folds, counts)
+    scores = logit(
+        diffuse(state.need("graph"), known, [reach], device=state.run.device)[0].clip(1e-3, 1 - 1e-3)
+    )
+    estimate = estimate_share(folds.own(scores), held_out, folds, state.counts)
     return estimate.known(scores), estimate
 
 # %% ../../nbs/11_few_labels.ipynb #ce94b8c5
@@ -123,7 +125,26 @@ def _concluded(state: State, known: np.ndarray, chances: np.ndarray, estimate: E
         soft_labels=soft.astype(np.float32),
     )
 
-# %% ../../nbs/11_few_labels.ipynb #ed87c240
+# %% ../../nbs/11_few_labels.ipynb #ed7f4f28
+def _sample(state: State) -> State:
+    "The state of up to 6,000 pool rows and about 3,000 labelled ones."
+    rng, quotas = (
+        np.random.default_rng(state.run.seed),
+        [6000, *[max(20, 3000 // state.n_known)] * (state.n_known + 1)],
+    )
+    picks = [
+        rng.permutation(np.flatnonzero(state.labels == code))[:n] for code, n in enumerate(quotas, UNLABELLED)
+    ]
+    rows = np.sort(np.concatenate(picks))
+    parts = {name: getattr(state, name) for name in ("rows", "labels", "counts", "embedding")}
+    return replace(state, **{name: part[rows] for name, part in parts.items() if part is not None})
+
+
+def _folds(state: State) -> Folds:
+    known_labels = np.where(state.labels == state.n_known, UNLABELLED, state.labels)
+    return deal_folds(known_labels, np.random.default_rng(state.run.seed))
+
+# %% ../../nbs/11_few_labels.ipynb #f6ee6963
 class Search(Stage):
     "Choose a view, learn a metric, estimate the background, and give every row a soft label."
 
@@ -134,40 +155,46 @@ class Search(Stage):
         learn_metric: bool = True,
         refinements: int = 2,
     ) -> None:
-        self.views, self.reaches, self.learn_metric, self.refinements = (
-            views,
-            reaches,
-            learn_metric,
-            refinements,
-        )
+        self.views, self.reaches = views, reaches
+        self.learn_metric, self.refinements = learn_metric, refinements
 
     def learn(self, state: State) -> State:
-        known_labels = np.where(state.labels == state.n_known, UNLABELLED, state.labels)
-        folds = deal_folds(known_labels, np.random.default_rng(state.run.seed))
+        trial = state if len(state.rows) <= 16_000 else _sample(state)
+        tried = self._tried(trial, folds := _folds(trial))
+        space = _favourite(tried, weights := _weights(tried, folds))
+        self.view_, self.chosen_ = space.view, space.name
+        self.choices_ = [_report(each, weight, folds) for each, weight in zip(tried, weights)]
+        if trial is not state:
+            rows, folds = space.view.transform(state), _folds(state)
+            tried = _candidates(space.name, space.view, rows, state, folds, self.reaches)
+            space, weights = tried[0].space, _weights(tried, folds)
+        state = replace(state, embedding=space.near.index.bank, neighbours=space.near, graph=space.graph)
+        known, held_out, chances = (_blend(tried, weights, part) for part in ("known", "held_out", "chances"))
+        estimate = tried[weights.argmax()].estimate
+        for _ in range(self.refinements):
+            known, estimate = _refined(known, held_out, state, folds)
+        self.evidence_ = estimate.evidence
+        return _concluded(state, known.mean(axis=1), chances, estimate)
+
+    def apply(self, state: State) -> State:
+        return replace(state, embedding=self.view_.transform(state))
+
+    def _tried(self, state: State, folds: Folds) -> list[_Candidate]:
         images = state.embedding is None and state.rows.ndim == 4 and min(state.rows.shape[2:]) >= 14
         tried = []
         for kind in self.views or ("plain", "edges" if images else "ranks"):
             view = View(kind).fit(state)
             tried += _candidates(kind, view, view.transform(state), state, folds, self.reaches)
-        weights = _weights(tried, folds)
-        if self.learn_metric:
-            space, known = _favourite(tried, weights), _blend(tried, weights, "known").mean(axis=1)
-            metric = learnt_metric(space.near.bank, _blend(tried, weights, "chances") * known[:, None])
-            view = copy(space.view)
-            view.matrix_, rows = view.matrix_ @ metric, (space.near.bank @ metric).astype(np.float32)
-            tried += _candidates(f"{space.name}, learnt metric", view, rows, state, folds, self.reaches)
-            weights = _weights(tried, folds)
-        space, estimate = _favourite(tried, weights), tried[weights.argmax()].estimate
-        known, held_out, chances = (_blend(tried, weights, part) for part in ("known", "held_out", "chances"))
-        for _ in range(self.refinements):
-            known, estimate = _refined(known, held_out, space.graph, folds, state.counts)
-        self.view_, self.chosen_, self.evidence_ = space.view, space.name, estimate.evidence
-        self.choices_ = [_report(each, weight, folds) for each, weight in zip(tried, weights)]
-        state = replace(state, embedding=space.near.bank, neighbours=space.near, graph=space.graph)
-        return _concluded(state, known.mean(axis=1), chances, estimate)
-
-    def apply(self, state: State) -> State:
-        return replace(state, embedding=self.view_.transform(state))
+        if not self.learn_metric:
+            return tried
+        space = _favourite(tried, weights := _weights(tried, folds))
+        known, rows = _blend(tried, weights, "known").mean(axis=1), space.near.index.bank
+        metric, view = (
+            learnt_metric(rows, _blend(tried, weights, "chances") * known[:, None]),
+            copy(space.view),
+        )
+        view.matrix_, rows = view.matrix_ @ metric, (rows @ metric).astype(np.float32)
+        return tried + _candidates(f"{space.name}, learnt metric", view, rows, state, folds, self.reaches)
 
 
 def _report(candidate: _Candidate, weight: float, folds: Folds) -> dict[str, str | float]:

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/novelty_scores.html.md"""
 # %% auto #0
 __all__ = ['Distance', 'Disagreement', 'Mahalanobis', 'Energy', 'Blend', 'default_novelty']
 
-# %% ../../nbs/13_novelty_scores.ipynb #a1f487bd
+# %% ../../nbs/13_novelty_scores.ipynb #b5d243b9
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +15,7 @@ import numpy as np
 from scipy.special import logsumexp
 from sklearn.utils.extmath import randomized_svd
 
+from ..core.blocks import by_blocks
 from ..core.state import Bank, Stage, State
 
 # %% ../../nbs/13_novelty_scores.ipynb #6ae0b201
@@ -53,7 +54,7 @@ class Disagreement(Bank):
         commonest = self.soft_labels_[near.places].mean(axis=1, dtype=float).max(axis=1)
         return replace(state, neighbours=near, novelty=np.log(1.02 - commonest))
 
-# %% ../../nbs/13_novelty_scores.ipynb #c647ff4b
+# %% ../../nbs/13_novelty_scores.ipynb #94a82993
 class Mahalanobis(Stage):
     "The log Mahalanobis distance from the training rows."
 
@@ -65,9 +66,8 @@ class Mahalanobis(Stage):
         back = (np.arange(len(x)) % 5 == 4) & (self.beyond is not None)
         self.centre_ = x[~back].mean(axis=0)
         centred = x[~back] - self.centre_
-        _, lengths, self.directions_ = randomized_svd(
-            centred, min(128, *centred.shape), n_iter=2, random_state=0
-        )
+        _, lengths, directions = randomized_svd(centred, min(128, *centred.shape), n_iter=2, random_state=0)
+        self.directions_ = directions.astype(float)
         variances, total = lengths.astype(float) ** 2 / len(centred), centred.var(axis=0, dtype=float).sum()
         ridge = self.ridge * total / x.shape[1] or 1e-12
         self.variances_ = variances + ridge
@@ -76,13 +76,13 @@ class Mahalanobis(Stage):
         return state
 
     def apply(self, state: State) -> State:
-        distance = self._distance(state.rows.reshape(len(state.rows), -1))
+        distance = by_blocks(self._distance, state.rows.reshape(len(state.rows), -1))
         return replace(state, novelty=distance if self.start_ is None else (distance - self.start_).clip(0))
 
     def _distance(self, x: np.ndarray) -> np.ndarray:
         centred = x.astype(float) - self.centre_
         along = (centred @ self.directions_.T) ** 2
-        rest = ((centred**2).sum(axis=1) - along.sum(axis=1)).clip(0)
+        rest = (np.einsum("ij,ij->i", centred, centred) - along.sum(axis=1)).clip(0)
         return 0.5 * np.log(along @ (1 / self.variances_) + rest / self.rest_ + 1e-12)
 
 # %% ../../nbs/13_novelty_scores.ipynb #c530209c

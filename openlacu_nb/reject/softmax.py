@@ -7,11 +7,12 @@ Docs: http://localhost:8000/reject_inference.html.md"""
 # %% auto #0
 __all__ = ['doubt', 'MaxProbability', 'excess', 'fade']
 
-# %% ../../nbs/05_reject_inference.ipynb #4c8d5292
+# %% ../../nbs/05_reject_inference.ipynb #ed06cc19
 from dataclasses import replace
 
 import numpy as np
 
+from ..core.blocks import by_blocks
 from ..core.state import Stage, State
 
 # %% ../../nbs/05_reject_inference.ipynb #9206017e
@@ -26,11 +27,11 @@ class MaxProbability(Stage):
     def apply(self, state: State) -> State:
         return replace(state, novelty=doubt(state.need("proba")))
 
-# %% ../../nbs/05_reject_inference.ipynb #ef453531
+# %% ../../nbs/05_reject_inference.ipynb #c54f9501
 def excess(rows: np.ndarray) -> np.ndarray:
     "How far each scaled row lies outside the training range, in widths of that range."
     flat = rows.reshape(len(rows), -1)
-    return np.linalg.norm(flat - flat.clip(0, 1), axis=1).astype(float)
+    return by_blocks(lambda part: np.linalg.norm(part - part.clip(0, 1), axis=1), flat).astype(float)
 
 
 def fade(proba: np.ndarray, outside: np.ndarray) -> np.ndarray:

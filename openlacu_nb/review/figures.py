@@ -20,7 +20,7 @@ from ..models.openlacu import OpenLACU
 from .plots import COLOURS, plot_roles
 from .survey import Survey
 
-# %% ../../nbs/94_model_plots.ipynb #2218554f
+# %% ../../nbs/94_model_plots.ipynb #5bfe4305
 def _sample(n: int, most: int) -> np.ndarray:
     return np.random.default_rng(0).permutation(n)[:most]
 
@@ -36,9 +36,9 @@ def plot_map(
         rows = _sample((X := as_container(X)).shape[0], 1200)
         survey = Survey(model, take(X, rows))
         places, said = survey.coordinates(np.arange(len(rows)), rows[:0]), survey.said
-    elif hasattr(kept := model.stages_["classifier"], "bank_"):
-        rows = _sample(len(kept.bank_), 1200)
-        places, said = kept.bank_[rows], kept.soft_labels_[rows].argmax(axis=1)
+    elif hasattr(kept := model.stages_["classifier"], "index_"):
+        rows = _sample(len(kept.index_.bank), 1200)
+        places, said = kept.index_.bank[rows], kept.soft_labels_[rows].argmax(axis=1)
     else:
         raise ValueError("This model does not hold its training rows. Pass some rows as X.")
     places = np.c_[places, np.zeros((len(rows), 2))]

@@ -104,7 +104,7 @@ def _about_rows(survey: Survey) -> dict[str, Any]:
         "unknown_at": lambda rate: np.mean(survey.novelty > model.calibration_.threshold(rate)),
     }
 
-# %% ../../nbs/19_report.ipynb #2d9816c1
+# %% ../../nbs/19_report.ipynb #271785f3
 def report(
     model: OpenLACU,
     X: Any = None,  # Rows to describe. Without them, the page has no groups
@@ -114,7 +114,7 @@ def report(
     "Write a self-contained page about `model` and its answers for `X`, and return its path."
     check_model(model)
     survey = None if X is None else Survey(model, X)
-    holds_rows = hasattr(model.stages_["classifier"], "bank_")
+    holds_rows = hasattr(model.stages_["classifier"], "index_")
     page = (
         Environment(autoescape=True, undefined=StrictUndefined)
         .from_string(PAGE)
