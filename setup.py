@@ -8,12 +8,14 @@ from setuptools import setup
 parser = ConfigParser()
 parser.read(Path(__file__).with_name("settings.ini"), encoding="utf-8")
 settings = parser["DEFAULT"]
-pretrained = settings["pretrained_requirements"].split()
+pretrained, cluster, dev = (
+    settings[f"{extra}_requirements"].split() for extra in ("pretrained", "cluster", "dev")
+)
 
 setup(
     version=settings["version"],
     install_requires=settings["requirements"].split(),
-    extras_require={"pretrained": pretrained, "dev": pretrained + settings["dev_requirements"].split()},
+    extras_require={"pretrained": pretrained, "cluster": cluster, "dev": pretrained + cluster + dev},
     entry_points={
         "console_scripts": settings["console_scripts"].split(),
         "nbdev": ["openlacu_nb=openlacu_nb._modidx:d"],

@@ -41,9 +41,19 @@ website:
           - 27_review_commands.ipynb
       - section: "Results"
         contents:
+          - 30_results_open_lacu.ipynb
+          - 31_results_esa.ipynb
+          - 32_results_few_labels.ipynb
           - 33_results_review.ipynb
       - section: "Supporting modules"
         contents:
+          - 40_devices.ipynb
+          - 41_blocks.ipynb
+          - 42_sampling.ipynb
+          - 43_cluster.ipynb
+          - 44_parquet.ipynb
+          - 45_predicting.ipynb
+          - 47_sources.ipynb
           - 50_labels.ipynb
           - 51_stages.ipynb
           - 52_files.ipynb

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/bench_commands.html.md"""
 # %% auto #0
 __all__ = ['bench']
 
-# %% ../../nbs/85_bench_commands.ipynb #ad8a71d8
+# %% ../../nbs/85_bench_commands.ipynb #f7bd7143
 import shlex
 import sys
 from collections.abc import Callable
@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option, Typer
+
+from ..core.files import replacing
 
 # %% ../../nbs/85_bench_commands.ipynb #e1bb0915
 bench = Typer(help="Run a benchmark. Each one resumes if you run it again.", no_args_is_help=True)
@@ -89,7 +91,7 @@ bench.command("cifar10", help="Open-LACU's CIFAR-10 experiment. From scratch, it
     _protocol_command("cifar10")
 )
 
-# %% ../../nbs/85_bench_commands.ipynb #ad60f86f
+# %% ../../nbs/85_bench_commands.ipynb #73e2a7cc
 @bench.command("esa")
 def _esa(
     data: _Data = "",
@@ -117,7 +119,8 @@ def _esa(
     if not tune:
         ranks, drawing = esa.mean_ranks(results), Figure(figsize=(7, 4), layout="constrained")
         esa.plot_ranks(ranks, drawing.subplots())
-        drawing.savefig(figure := figure or output.with_suffix(".png"), dpi=130)
+        with replacing(figure := figure or output.with_suffix(".png")) as file:
+            drawing.savefig(file, dpi=130, format=figure.suffix[1:] or "png")
         print(f"\nMean rank\n{ranks.round(3).to_string()}\nSaved a figure as {figure}")
 
 # %% ../../nbs/85_bench_commands.ipynb #ad93bfda
@@ -155,7 +158,7 @@ def _review(
         means = results.dropna(axis=1, how="all").groupby("data").mean(numeric_only=True)
         print(f"{tool}\n{means.T.assign(mean=means.mean()).T.round(2).to_string()}\n")
 
-# %% ../../nbs/85_bench_commands.ipynb #cac51407
+# %% ../../nbs/85_bench_commands.ipynb #c90bd675
 @bench.command("intents")
 def _intents(
     methods: Annotated[str, Option(help="Also esa-lp and esa-gat.")] = "default,scikit-learn,paper",
@@ -171,9 +174,16 @@ def _intents(
 
 
 @bench.command("speed")
-def _speed(output: _Output = Path("openlacu-speed.jsonl")) -> None:
+def _speed(
+    work: Annotated[
+        str, Option(help="mnist, scale, sample, file, rates, networks, start. By default, all.")
+    ] = "",
+    output: _Output = Path("openlacu-speed.jsonl"),
+) -> None:
     "Our code beside its peers, with the same threads. Run nothing else meanwhile."
-    from openlacu_nb.bench.speed import WORK
+    from openlacu_nb.bench.speed import WORK, measure_speed_case
 
-    results = _run(dict(work=WORK), lambda work: WORK[work](), output)
-    print(results.drop(columns=["command", "machine"]).to_string(index=False))
+    for name in _chosen(work, WORK):
+        results = _run(dict(work=[name], method=WORK[name]), measure_speed_case, output)
+        table = results.drop(columns=["work", "command", "machine"]).dropna(axis=1, how="all")
+        print(f"{name}\n{table.round(2).to_string(index=False, na_rep='')}\n")

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/command_line.html.md"""
 # %% auto #0
 __all__ = []
 
-# %% ../../nbs/22_command_line.ipynb #0a05d782
+# %% ../../nbs/22_command_line.ipynb #2abad49b
 import json
 import sys
 import warnings
@@ -17,8 +17,20 @@ from typing import Annotated
 from typer import Option, Typer
 
 from .bench import bench
-from .options import Decimal, Header, Json, Label, Marker, Model, Sheet, Source, Sources
+from openlacu_nb.app.options import (
+    Decimal,
+    Header,
+    Json,
+    Label,
+    Marker,
+    Model,
+    Scheduler,
+    Sheet,
+    Source,
+    Sources,
+)
 from .review_cli import review
+from ..core.files import replacing
 
 # %% ../../nbs/22_command_line.ipynb #c2b1d5f0
 app = Typer(
@@ -47,7 +59,7 @@ def main(arguments: list[str] | None = None) -> None:
             print(f"Error: {text}", file=sys.stderr)
             sys.exit(2)
 
-# %% ../../nbs/22_command_line.ipynb #2f1d932c
+# %% ../../nbs/22_command_line.ipynb #e801334d
 @app.command("demo")
 def _demo(
     output: Annotated[Path, Option("--output", "-o", help="The figure.")] = Path("openlacu-demo.png"),
@@ -56,7 +68,8 @@ def _demo(
     from openlacu_nb.app.demo import run_demo
 
     text, figure = run_demo()
-    figure.savefig(output, dpi=130)
+    with replacing(output) as file:
+        figure.savefig(file, dpi=130, format=output.suffix[1:] or "png")
     print(f"{text}\nSaved a figure as {output}")
 
 
@@ -84,6 +97,11 @@ def _fit(
         str | None, Option(help="The answer for new things, if a class is called unknown.")
     ] = None,
     seed: Annotated[int, Option(min=0, max=2**31, help="The same seed gives the same model.")] = 0,
+    max_pool: Annotated[
+        int, Option(min=1, help="With more unlabelled rows than this, fit on a sample.")
+    ] = 100_000,
+    checkpoint: Annotated[Path | None, Option(help="A folder from which an interrupted fit resumes.")] = None,
+    scheduler: Scheduler = None,
     unlabelled: Marker = None,
     header: Header = True,
     sheet: Sheet = None,
@@ -92,18 +110,19 @@ def _fit(
 ) -> None:
     "Fit a model on labelled and unlabelled rows, and save it."
     from openlacu_nb.app.commands import fit_files, fit_report
-    from openlacu_nb.app.inputs import Reading
+    from openlacu_nb.app.sources import Reading
 
     given = {"keep": keep, "category": category, "text": text, "ignore": ignore}
     roles = {name: role for role, names in given.items() for name in names or ()}
     reading = Reading(label, unlabelled, header, sheet, decimal)
     summary = fit_files(
-        data, reading, roles, output, recipe=recipe, encoder=encoder,
-        reject_rate=reject_rate, unknown_label=unknown_label, random_state=seed, verbose=sys.stderr.isatty(),
+        data, reading, roles, output, scheduler, recipe=recipe, encoder=encoder, max_pool=max_pool,
+        checkpoint=checkpoint, reject_rate=reject_rate, unknown_label=unknown_label, random_state=seed,
+        verbose=sys.stderr.isatty(),
     )  # fmt: skip
     print(json.dumps(summary) if as_json else fit_report(summary))
 
-# %% ../../nbs/22_command_line.ipynb #55eb3381
+# %% ../../nbs/22_command_line.ipynb #08b5e39b
 @app.command("predict")
 def _predict(
     model: Model,
@@ -112,17 +131,18 @@ def _predict(
         Path | None, Option("--output", "-o", help="A CSV file, in place of standard output.")
     ] = None,
     reject_rate: Annotated[float | None, Option(help="In place of the rate that fit was given.")] = None,
+    scheduler: Scheduler = None,
     header: Header = True,
     sheet: Sheet = None,
     decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
     "Write each row with its prediction, confidence and novelty."
-    from openlacu_nb.app.commands import predict_file
-    from openlacu_nb.app.inputs import Reading
+    from openlacu_nb.app.predicting import predict_file
+    from openlacu_nb.app.sources import Reading
 
     reading = Reading(header=header, sheet=sheet, decimal=decimal)
-    predict_file(model, data, reading, output, as_json, reject_rate, sys.stderr.isatty())
+    predict_file(model, data, reading, output, as_json, reject_rate, scheduler, sys.stderr.isatty())
 
 
 @app.command("evaluate")
@@ -138,7 +158,7 @@ def _evaluate(
 ) -> None:
     "Compare a model's answers with labels that you trust."
     from openlacu_nb.app.commands import evaluate_file, evaluate_report
-    from openlacu_nb.app.inputs import Reading
+    from openlacu_nb.app.sources import Reading
 
     result = evaluate_file(
         model, data, Reading(label, unlabelled, header, sheet, decimal), sys.stderr.isatty()

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/review_work.html.md"""
 # %% auto #0
 __all__ = ['group_files', 'groups_report', 'suggest_files', 'audit_file', 'audit_report', 'check_file']
 
-# %% ../../nbs/96_review_work.ipynb #d2a06a94
+# %% ../../nbs/96_review_work.ipynb #1c72b2fb
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,9 +16,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .commands import check_output, need_label, opened
-from .inputs import Reading, Rows, read_typed
-from .sheets import ID, answers_in, image_keys, row_keys, write_sheet
+from .commands import check_output, model_for, need_label, opened
+from .inputs import Rows, read_rows
+from .sheets import answers_in, image_keys, row_keys, write_sheet
+from .sources import Reading, Source
 from ..models.file import load
 from ..review.audit import audit, score_audit
 from ..review.drift import Check, check
@@ -93,7 +94,7 @@ def groups_report(found: list[dict[str, Any]]) -> str:
         ]
     return "\n".join(lines) or "No groups: too few rows are background or unknown, or they are scattered."
 
-# %% ../../nbs/96_review_work.ipynb #cb0465e7
+# %% ../../nbs/96_review_work.ipynb #703b0bbf
 def suggest_files(
     model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, verbose: bool
 ) -> dict[str, Any]:
@@ -120,22 +121,27 @@ def audit_file(
     model_path: Path, path: Path, reading: Reading, output: Path | None, n: int, seed: int, verbose: bool
 ) -> pd.DataFrame | int:
     "The scores of a filled sheet; or else write one, and return its length."
-    if not path.is_dir() and ID in (sheet := read_typed(path, reading)):
-        ours = sheet.filter(regex="^lacu_").rename(columns=lambda name: name.removeprefix("lacu_"))
+    if (source := Source(path, reading)).is_sheet:
+        ours = (
+            (sheet := source.whole())
+            .filter(regex="^lacu_")
+            .rename(columns=lambda name: name.removeprefix("lacu_"))
+        )
         return score_audit(load(model_path), ours.assign(truth=answers_in(sheet, "truth")))
     if not output:
         raise ValueError(f"{path} is not a filled sheet. To draw a sheet from it, name one with -o.")
     _check_sheet(output)
-    model, rows = opened(model_path, [path], reading, verbose)
-    pool = np.flatnonzero(pd.isna(rows.labels)) if reading.label else np.arange(len(rows.labels))
-    if not len(pool):
+    model = model_for(model_path, path).set_params(verbose=verbose)
+    rows = read_rows([source], model.columns_, only=True)
+    known = pd.Series(rows.labels).isin([str(name) for name in model.classes_.tolist()])
+    if not len(pool := np.flatnonzero(~known if source.images else pd.isna(rows.labels))):
         raise ValueError(f"Every row of {path} has a label. Use openlacu evaluate.")
-    sheet = audit(model, pd.Series(rows.X)[pool].tolist() if path.is_dir() else rows.X.iloc[pool], n, seed)
+    sheet = audit(model, pd.Series(rows.X)[pool].tolist() if source.images else rows.X.iloc[pool], n, seed)
     sheet.index = pool[sheet.index]
     _write(output, rows, reading.label, sheet.pop("truth"), sheet)
     return len(sheet)
 
-# %% ../../nbs/96_review_work.ipynb #5b2dc8ed
+# %% ../../nbs/96_review_work.ipynb #35db8778
 def audit_report(scores: pd.DataFrame) -> str:
     "The scores of an audit, for a person."
     shown = scores[["rows", "audited"]].copy()
@@ -149,8 +155,9 @@ def audit_report(scores: pd.DataFrame) -> str:
 
 def check_file(model_path: Path, path: Path, reading: Reading, verbose: bool) -> Check:
     "The verdict on a file of rows."
+    model = model_for(model_path, path).set_params(verbose=verbose)
     try:
-        model, rows = opened(model_path, [path], reading, verbose)
+        rows = read_rows([Source(path, reading)], model.columns_, only=True)
     except ValueError as error:
         return Check("broken", [str(error)])
     if rows.usable.mean() < 0.5:

@@ -17,7 +17,7 @@ from typer import Argument, Exit, Option, Typer
 
 from .options import Decimal, Header, Json, Label, Marker, Model, Sheet, Source, Sources
 
-# %% ../../nbs/27_review_commands.ipynb #4faccf93
+# %% ../../nbs/27_review_commands.ipynb #ce8399dc
 review = Typer()
 _Seed = Annotated[int, Option(min=0, help="The same seed gives the same rows.")]
 _Out = Annotated[Path | None, Option("--output", "-o", help="The sheet to write, a CSV file.")]
@@ -38,8 +38,8 @@ def _groups(
     as_json: Json = False,
 ) -> None:
     "Look for new classes among the background and unknown rows."
-    from openlacu_nb.app.inputs import Reading
     from openlacu_nb.app.review import group_files, groups_report
+    from openlacu_nb.app.sources import Reading
 
     reading = Reading(label, unlabelled, header, sheet, decimal)
     found = group_files(model, data, reading, name or [], output, seed, sys.stderr.isatty())
@@ -61,8 +61,8 @@ def _suggest(
     as_json: Json = False,
 ) -> None:
     "Write a sheet of rows to label, and of labels to check."
-    from openlacu_nb.app.inputs import Reading
     from openlacu_nb.app.review import suggest_files
+    from openlacu_nb.app.sources import Reading
 
     reading = Reading(label, unlabelled, header, sheet, decimal)
     made = suggest_files(model, data, reading, output, rows, seed, sys.stderr.isatty())
@@ -72,7 +72,7 @@ def _suggest(
     )
     print(json.dumps(made) if as_json else advice.format(**made))
 
-# %% ../../nbs/27_review_commands.ipynb #51a1736f
+# %% ../../nbs/27_review_commands.ipynb #b7242817
 @review.command("audit")
 def _audit(
     model: Model,
@@ -88,8 +88,8 @@ def _audit(
     as_json: Json = False,
 ) -> None:
     "Draw a random sheet of answers to check, or score a filled one."
-    from openlacu_nb.app.inputs import Reading
     from openlacu_nb.app.review import audit_file, audit_report
+    from openlacu_nb.app.sources import Reading
 
     reading = Reading(label, unlabelled, header, sheet, decimal)
     made = audit_file(model, data, reading, output, rows, seed, sys.stderr.isatty())
@@ -108,8 +108,8 @@ def _check(
     as_json: Json = False,
 ) -> None:  # fmt: skip
     "Say whether new rows are like the training rows. Exit 0: fine, 1: drift, 2: broken."
-    from openlacu_nb.app.inputs import Reading
     from openlacu_nb.app.review import check_file
+    from openlacu_nb.app.sources import Reading
 
     verdict = check_file(
         model, data, Reading(header=header, sheet=sheet, decimal=decimal), sys.stderr.isatty()
@@ -117,7 +117,7 @@ def _check(
     print(json.dumps(vars(verdict)) if as_json else verdict)
     raise Exit(["fine", "drift", "broken"].index(verdict.status))
 
-# %% ../../nbs/27_review_commands.ipynb #0eea1fa2
+# %% ../../nbs/27_review_commands.ipynb #f058d99f
 @review.command("report")
 def _report(
     model: Model,
@@ -130,7 +130,7 @@ def _report(
     "Write one HTML page that explains the model and its answers."
     from openlacu_nb import load, report
     from openlacu_nb.app.commands import check_output, opened
-    from openlacu_nb.app.inputs import Reading
+    from openlacu_nb.app.sources import Reading
 
     check_output(output, [model, *filter(None, [data])])
     if data:

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-# %% ../../nbs/52_files.ipynb #3df81192
+# %% ../../nbs/52_files.ipynb #de11014b
 @contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     "Open a file that replaces `path` if the block ends without an error."
@@ -29,5 +29,9 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)
+    except OSError as error:
+        if error.errno:  # name the file that the user knows
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)

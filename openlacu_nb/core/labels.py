@@ -14,12 +14,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-# %% ../../nbs/50_labels.ipynb #705fdffb
+# %% ../../nbs/50_labels.ipynb #dce71f57
 UNLABELLED = -1
 
 
 def label_array(y: Any) -> np.ndarray:
     "`y` as a flat array, in which numbers that stand among strings are still numbers."
+    if hasattr(type(y), "map_partitions"):  # a Dask Series
+        y = y.compute()
     if hasattr(y, "detach"):
         y = y.detach().cpu().numpy()
     boxed = isinstance(y, list | tuple) or pd.api.types.is_extension_array_dtype(y)

@@ -7,8 +7,9 @@ Docs: http://localhost:8000/training.html.md"""
 # %% auto #0
 __all__ = ['seeded', 'draw', 'Averaged', 'adam', 'train']
 
-# %% ../../nbs/53_training.ipynb #0fafa49c
+# %% ../../nbs/53_training.ipynb #78c21193
 import hashlib
+import io
 import random
 import re
 import time
@@ -65,7 +66,7 @@ class Averaged(nn.Module):
             if slow.is_floating_point():  # batch norm's statistics too, so that they match the weights
                 slow.lerp_(fast, 1 - self.decay)
 
-# %% ../../nbs/53_training.ipynb #aced2dd2
+# %% ../../nbs/53_training.ipynb #25665de7
 def _checkpoint_path(run: Run, name: str, network: nn.Module, identity: Sequence[Any]) -> Path | None:
     if run.checkpoints is None:
         return None
@@ -82,8 +83,9 @@ def _checkpoint_path(run: Run, name: str, network: nn.Module, identity: Sequence
 def _save(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer, done: int, log: list) -> None:
     saved = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "done": done, "log": log}
     saved["random"] = [torch.get_rng_state(), *torch.cuda.get_rng_state_all()]
+    torch.save(saved, packed := io.BytesIO())  # PyTorch's own writer would hide why a write failed
     with replacing(path) as file:
-        torch.save(saved, file)
+        file.write(packed.getbuffer())
 
 
 def _resume(path: Path | None, network: nn.Module, optimiser: torch.optim.Optimizer) -> tuple[int, list]:

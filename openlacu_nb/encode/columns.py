@@ -32,7 +32,7 @@ def _kind(values: pd.Series) -> str:
     wordy = distinct[:1000].str.split().str.len().mean() >= 3
     return "text" if wordy and len(distinct) > min(100, max(5, 0.2 * len(values))) else "category"
 
-# %% ../../nbs/65_column_roles.ipynb #bac3aef3
+# %% ../../nbs/65_column_roles.ipynb #803358ed
 _ID_NAME = re.compile(r"(^|[\W_])(?i:id|uid|uuid|key|index|no|nr|number|timestamp|time|date)\W*$|[a-z]I[dD]$")
 
 
@@ -41,7 +41,9 @@ def _counts_rows(name: str, numbers: np.ndarray) -> bool:
         return False
     steps, distinct = np.diff(numbers), len(np.unique(numbers)) / len(numbers)
     climbs = distinct > 0.2 and max(np.mean(steps == 1), np.mean(steps == -1)) > 0.8
-    in_order = distinct == 1 and ((steps > 0).all() or np.ptp(numbers) < 4 * len(numbers))
+    in_order = distinct == 1 and (
+        (steps > 0).all() or np.ptp(numbers) < len(numbers) * max(4, len(numbers) / 40)
+    )
     return bool(climbs or in_order or (distinct > 0.9 and _ID_NAME.search(name)))
 
 

@@ -47,7 +47,7 @@ def _pretrained(kind: str, name: str | None) -> Any:
     make = TextEncoder if kind in ("texts", "table") else ImageEncoder
     return make() if name is None else make(name)
 
-# %% ../../nbs/69_intake.ipynb #49897a6a
+# %% ../../nbs/69_intake.ipynb #fcc9ec98
 class Intake(BaseEstimator):
     "Match the columns of `X`, and encode whatever is not yet numbers."
 
@@ -92,6 +92,8 @@ class Intake(BaseEstimator):
 
     def matched(self, X: Any, owner: str) -> Any:
         "`X` with the columns that were used in the fit."
+        if self.named_ and isinstance(X, pd.DataFrame) and X.columns.tolist() == list(self.kinds_):
+            return X
         if self.named_ and has_names(X):
             if missing := [name for name in self.kinds_ if name not in X]:
                 raise ValueError(f"X lacks the columns {missing}, which the model was fitted with. Add them.")

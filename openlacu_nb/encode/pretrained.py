@@ -7,11 +7,12 @@ Docs: http://localhost:8000/pretrained.html.md"""
 # %% auto #0
 __all__ = ['TextEncoder', 'ImageEncoder']
 
-# %% ../../nbs/67_pretrained.ipynb #e32ca65f
+# %% ../../nbs/67_pretrained.ipynb #07388e09
 import hashlib
 import importlib
 import os
 import sqlite3
+import threading
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -29,7 +30,10 @@ from tqdm.auto import tqdm
 from ..core.devices import mixed_precision, pick_device
 from .images import as_picture, fault
 
-# %% ../../nbs/67_pretrained.ipynb #2d0a25a2
+# %% ../../nbs/67_pretrained.ipynb #c7919c6a
+_TURNS = threading.Lock()
+
+
 def _cached(keys: list[bytes], encode: Callable[[list[int]], np.ndarray], verbose: bool) -> np.ndarray:
     "A vector for each key. `encode` gets the places of those that are not stored yet."
     folder = Path(os.environ.get("OPENLACU_CACHE") or "~/.cache/openlacu").expanduser()
@@ -45,12 +49,14 @@ def _cached(keys: list[bytes], encode: Callable[[list[int]], np.ndarray], verbos
             range(0, len(places), 32), "encoding", disable=not (verbose and places), unit="batch"
         ):
             batch = places[start : start + 32]
-            rows = [(keys[i], vector.astype(np.float32).tobytes()) for i, vector in zip(batch, encode(batch))]
+            with _TURNS:
+                vectors = encode(batch).astype(np.float32)
+            rows = [(keys[i], vector.tobytes()) for i, vector in zip(batch, vectors)]
             with store:
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
         return np.stack([np.frombuffer(found[0], np.float32) for key in keys if (found := stored(key))])
 
-# %% ../../nbs/67_pretrained.ipynb #abedd090
+# %% ../../nbs/67_pretrained.ipynb #456629be
 def _extra(module: str) -> Any:
     try:
         return importlib.import_module(module)
@@ -93,7 +99,13 @@ class _Pretrained(TransformerMixin, BaseEstimator):
         files = sorted(Path(self.name).glob("*")) if self.revision_ is None else []
         version = self.revision_ or [(file.name, file.stat().st_mtime_ns) for file in files]
         maker = f"{type(self).__name__} {self.name} {getattr(self, 'size', '')} {version} ".encode()
-        vectors = _cached([hashlib.sha256(maker + part).digest() for part in contents], encode, verbose)
+        try:
+            vectors = _cached([hashlib.sha256(maker + part).digest() for part in contents], encode, verbose)
+        except sqlite3.Error as error:
+            raise OSError(
+                f"Cannot use the cache of encodings: {error}. Make room for it, or set OPENLACU_CACHE to "
+                "another folder."
+            ) from error
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 # %% ../../nbs/67_pretrained.ipynb #d4dde2e2

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/rows.html.md"""
 # %% auto #0
 __all__ = ['as_container', 'take', 'row_ids', 'as_numbers', 'Numbers']
 
-# %% ../../nbs/57_rows.ipynb #9fe503c5
+# %% ../../nbs/57_rows.ipynb #98ae6782
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.decomposition import TruncatedSVD
 from sklearn.utils import check_array
 
-# %% ../../nbs/57_rows.ipynb #c52b0b95
+from ..core.cluster import is_partitioned
+
+# %% ../../nbs/57_rows.ipynb #ab9fedd0
 def as_container(X: Any) -> Any:
     "`X` as an array, a CSR matrix or a DataFrame."
     if hasattr(X, "detach"):
@@ -27,6 +29,8 @@ def as_container(X: Any) -> Any:
         X = sparse.csr_matrix(X)
     elif isinstance(X, list | tuple) and X and isinstance(X[0], str):
         X = np.array(X, object)  # fixed-width strings would each be as long as the longest
+    elif is_partitioned(X):
+        return as_container(X.compute())
     elif not isinstance(X, pd.DataFrame):
         X = np.asarray(X)
     if X.ndim == 0 or X.shape[0] == 0:
@@ -36,7 +40,7 @@ def as_container(X: Any) -> Any:
     return X
 
 
-def take(X: Any, rows: np.ndarray) -> Any:
+def take(X: Any, rows: np.ndarray | slice) -> Any:
     "These `rows` of a container."
     return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
 

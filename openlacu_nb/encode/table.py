@@ -7,14 +7,17 @@ Docs: http://localhost:8000/table_encoder.html.md"""
 # %% auto #0
 __all__ = ['as_words', 'TableEncoder']
 
-# %% ../../nbs/66_table_encoder.ipynb #fc59e973
+# %% ../../nbs/66_table_encoder.ipynb #35ed39b7
+import re
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from .pretrained import TextEncoder
 
-# %% ../../nbs/66_table_encoder.ipynb #977652a2
+# %% ../../nbs/66_table_encoder.ipynb #c465e807
 def _numbers(column: pd.Series, kind: str) -> np.ndarray:
     if kind == "date":
         dates = pd.to_datetime(column.astype("string"), errors="coerce", utc=True, format="ISO8601")
@@ -34,12 +37,17 @@ def _numbers(column: pd.Series, kind: str) -> np.ndarray:
     return numbers
 
 
-def as_words(column: pd.Series) -> pd.Series:
-    "Values as text, such that 1 and 1.0, or True and 'TRUE', are one category."
-    words = column.astype(object).where(column.notna(), "").astype(str).str.strip().str.casefold()
-    return words.str.replace(r"^(-?\d+)\.0$", r"\1", regex=True)
+@lru_cache(2**14)
+def _word(text: str) -> str:
+    return re.sub(r"^(-?\d+)\.0$", r"\1", text.strip().casefold())
 
-# %% ../../nbs/66_table_encoder.ipynb #ec450130
+
+def as_words(column: pd.Series) -> list[str]:
+    "Values as text, such that 1 and 1.0, or True and 'TRUE', are one category."
+    values = column.to_numpy(object)
+    return ["" if gap else _word(str(value)) for value, gap in zip(values, pd.isna(values))]
+
+# %% ../../nbs/66_table_encoder.ipynb #ef4cc43c
 class TableEncoder(TransformerMixin, BaseEstimator):
     "Turn the columns of a DataFrame into numbers, each according to its entry in `kinds`."
 
@@ -52,7 +60,10 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         for name, kind in self.kinds.items():
             if kind == "category":
                 counts = (
-                    as_words(X[name]).value_counts().sort_index().sort_values(ascending=False, kind="stable")
+                    pd.Series(as_words(X[name]))
+                    .value_counts()
+                    .sort_index()
+                    .sort_values(ascending=False, kind="stable")
                 )
                 self.categories_[name] = counts.index[:100].tolist()
             elif kind != "text":
@@ -64,18 +75,33 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: pd.DataFrame, verbose: bool = False, device: str = "auto") -> np.ndarray:
-        return np.column_stack([self._encoded(X[name], name, verbose, device) for name in self.kinds])
+        ready = [
+            name
+            for name, dtype in zip(X, X.dtypes)
+            if dtype.kind in "fiu" and self.kinds.get(name) == "number"
+        ]
+        block = (X if len(ready) == X.shape[1] else X[ready]).to_numpy(float, na_value=np.nan)
+        if self.plain_ and ready == list(self.kinds) and np.isfinite(block).all():
+            return block
+        read = {} if np.isinf(block).any() else dict(zip(ready, block.T))  # one column at a time is slow
+        parts = [
+            self._number(read[name], name) if name in read else self._encoded(X[name], name, verbose, device)
+            for name in self.kinds
+        ]
+        return np.column_stack(parts)
 
     def _encoded(self, column: pd.Series, name: str, verbose: bool, device: str) -> np.ndarray:
         if (kind := self.kinds[name]) == "category":
-            names = self.categories_[name]
-            return np.eye(len(names) + 1)[pd.Index(names).get_indexer(as_words(column))] / np.sqrt(2)
+            places = {word: place for place, word in enumerate(self.categories_[name])}
+            return (np.eye(len(places) + 1) / np.sqrt(2))[[places.get(word, -1) for word in as_words(column)]]
         if kind == "text" and self.text_ is not None:
-            return self.text_.transform(column.tolist(), verbose, device) * np.sqrt(
-                max(1, len(self.kinds) - 1)
-            )
-        (middle, spread, had_gaps), values = self.numbers_[name], _numbers(column, kind)
-        filled = np.nan_to_num(values, nan=middle)
+            weight = np.sqrt(max(1, len(self.kinds) - 1))
+            return weight * self.text_.transform(column.tolist(), verbose, device)
+        return self._number(_numbers(column, kind), name)
+
+    def _number(self, values: np.ndarray, name: str) -> np.ndarray:
+        middle, spread, had_gaps = self.numbers_[name]
+        filled = np.where(gaps := np.isnan(values), middle, values)
         if not self.plain_:
             filled = (filled - middle) / spread
-        return np.c_[filled, np.isnan(values)] if had_gaps else filled
+        return np.c_[filled, gaps] if had_gaps else filled

@@ -7,8 +7,9 @@ Docs: http://localhost:8000/estimator.html.md"""
 # %% auto #0
 __all__ = ['merge_copies', 'Reader', 'StagedClassifier']
 
-# %% ../../nbs/62_estimator.ipynb #c6d560a6
+# %% ../../nbs/62_estimator.ipynb #abe2172a
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from ..core.cluster import by_partition, gathered, is_partitioned, on_workers
 from ..core.labels import UNLABELLED, is_unlabelled, label_array
 from ..core.metrics import LabelledScorer
+from ..core.sampling import draw_places, kept_rows
 from ..core.state import Chain, Run, Stage, State, seed_from
 from ..encode.intake import Intake, has_names
 from ..encode.profile import profile
@@ -77,7 +80,7 @@ def _fitted(transformer: Any, X: Any, codes: np.ndarray) -> Any:
         return clone(transformer).fit(take(X, labelled), codes[labelled])
     return clone(transformer).fit(X)
 
-# %% ../../nbs/62_estimator.ipynb #5ad62021
+# %% ../../nbs/62_estimator.ipynb #31463c10
 class StagedClassifier(ClassifierMixin, BaseEstimator):
     "A classifier that runs its `stages_` on the rows that its `reader_` makes."
 
@@ -91,8 +94,11 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
     stages_: dict[str, Stage]
     _n_known: int
 
-    def predict_proba(self, X: Any) -> np.ndarray:
+    def predict_proba(self, X: Any) -> Any:
         "The probability of each entry of `classes_`, for each row of `X`."
+        check_is_fitted(self)
+        if is_partitioned(X):
+            return by_partition(self, "predict_proba", X, pd.DataFrame(columns=self.classes_, dtype=float))
         return np.concatenate([self._proba(state) for state in self._blocks(X)])
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -112,16 +118,17 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = tags.input_tags.three_d_array = True
         return tags
 
-    def _begin(self, X: Any, y: Any, encoder: Any = None) -> tuple[Any, np.ndarray, Run]:
+    def _begin(
+        self, X: Any, y: Any, encoder: Any = None, max_pool: int | None = None
+    ) -> tuple[Any, np.ndarray, Run]:
         "Forget any earlier fit, take the rows in, and settle how this fit runs."
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        X, y, run = as_container(X), label_array(_one_label_a_row(y)), _run(self)
-        if X.shape[0] != len(y):
-            raise ValueError(
-                f"X has {X.shape[0]} rows and y has {len(y)}. "
-                f"Give every row an entry, {self.unlabelled!r} if it has no label."
-            )
+        run, partitioned = _run(self), is_partitioned(X)
+        X, y, self._n_pool = (gathered if partitioned else _sampled)(
+            X, y, self.unlabelled, max_pool, run.seed
+        )
+        X, y = as_container(X), label_array(y)
         if X.ndim > 1:
             self.n_features_in_ = X.shape[1]
         if has_names(X):
@@ -132,7 +139,10 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
         self.reader_ = Reader(encoder if self.intake_.encoder_ is None else None)
         X = self.intake_.matched(X, "")
         self.profile_ = profile(self.intake_.as_table(X))
-        X = self.intake_.transform(X, self.verbose, self.device)
+        if partitioned and self.intake_.encoder_ is not None:
+            X = on_workers(partial(self.intake_.transform, device=self.device), _cut(X, 256))
+        else:
+            X = self.intake_.transform(X, self.verbose, self.device)
         readable = (
             ~np.isnan(X[:, 0])
             if self.intake_.kind_ == "images" and self.reader_.transformer is None
@@ -142,9 +152,7 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
 
     def _blocks(self, X: Any) -> Iterator[State]:
         check_is_fitted(self)
-        X = self.intake_.matched(as_container(X), type(self).__name__)
-        for start in range(0, X.shape[0], 8192):
-            block = take(X, np.arange(start, min(start + 8192, X.shape[0])))
+        for block in _cut(self.intake_.matched(as_container(X), type(self).__name__), 8192):
             block = self.intake_.transform(block, self.verbose, self.device)
             yield self._applied(block if self.intake_.encoder_ is None else np.nan_to_num(block, nan=1e4))
 
@@ -165,7 +173,7 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
     def _proba(self, state: State) -> np.ndarray:
         return fade(state.need("proba"), excess(state.rows))
 
-# %% ../../nbs/62_estimator.ipynb #20e3ddf3
+# %% ../../nbs/62_estimator.ipynb #738415db
 def _one_label_a_row(y: Any) -> Any:
     if y is None:
         raise ValueError(
@@ -173,6 +181,21 @@ def _one_label_a_row(y: Any) -> Any:
         )
     y = y if hasattr(y, "__len__") else np.asarray(y)
     return column_or_1d(np.asarray(y, object), warn=True) if np.shape(y)[1:] == (1,) else y
+
+
+def _sampled(X: Any, y: Any, marker: Any, max_pool: int | None, seed: int) -> tuple[Any, Any, int]:
+    X, y = as_container(X), label_array(_one_label_a_row(y))
+    if X.shape[0] != len(y):
+        raise ValueError(
+            f"X has {X.shape[0]} rows and y has {len(y)}. Give each row a label, or {marker!r} for none."
+        )
+    n_pool = int((pool := is_unlabelled(y, marker)).sum())
+    kept = kept_rows(pool, *draw_places([n_pool], max_pool, seed))
+    return (X, y, n_pool) if len(kept) == len(y) else (take(X, kept), y[kept], n_pool)
+
+
+def _cut(X: Any, size: int) -> list[Any]:
+    return [X] if X.shape[0] <= size else [take(X, slice(i, i + size)) for i in range(0, X.shape[0], size)]
 
 
 def _run(model: StagedClassifier) -> Run:

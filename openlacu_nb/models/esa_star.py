@@ -7,12 +7,15 @@ Docs: http://localhost:8000/esa_star.html.md"""
 # %% auto #0
 __all__ = ['ESAStar']
 
-# %% ../../nbs/21_esa_star.ipynb #264381cf
+# %% ../../nbs/21_esa_star.ipynb #18c99aeb
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
 
+from ..core.cluster import by_partition, is_partitioned
 from ..core.labels import UNLABELLED, encode_labels, with_answers
 from ..core.training import seeded
 from ..encode.esa import ESAEnsemble
@@ -21,7 +24,7 @@ from .adapters import as_stage
 from .base import StagedClassifier, merge_copies
 from .recipes import esa_stages
 
-# %% ../../nbs/21_esa_star.ipynb #af03cf32
+# %% ../../nbs/21_esa_star.ipynb #0336ef4b
 class ESAStar(StagedClassifier):
     "Closed-set semi-supervised learning: autoencoders, a graph, pseudo-labels and a classifier."
 
@@ -60,7 +63,9 @@ class ESAStar(StagedClassifier):
         self.classes_ = classes
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Any) -> Any:
         "One of `classes_` for each row of `X`."
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        check_is_fitted(self)
+        if is_partitioned(X):
+            return by_partition(self, "predict", X, pd.Series(self.classes_, name="prediction")[:0])
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/openlacu.html.md"""
 # %% auto #0
 __all__ = ['OpenLACU']
 
-# %% ../../nbs/20_openlacu.ipynb #b75a8d66
+# %% ../../nbs/20_openlacu.ipynb #711cf374
 import warnings
 from numbers import Real
 from pathlib import Path
@@ -20,6 +20,7 @@ from sklearn.utils.validation import check_is_fitted
 from torch import nn
 
 from ..core.augment import Augmentation
+from ..core.cluster import by_partition, is_partitioned
 from ..core.labels import UNLABELLED, encode_roles, with_answers
 from ..core.state import Chain, Stage, State
 from ..core.training import seeded
@@ -31,7 +32,7 @@ from .summary import as_html, as_text
 from ..reject.conformal import Calibration, put_aside
 from ..reject.softmax import excess
 
-# %% ../../nbs/20_openlacu.ipynb #9fe36bba
+# %% ../../nbs/20_openlacu.ipynb #74841512
 class OpenLACU(StagedClassifier):
     "Say whether a row is one of the labelled classes, background from the unlabelled pile, or unknown."
 
@@ -51,6 +52,7 @@ class OpenLACU(StagedClassifier):
         network: str | nn.Module | None = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own
         augment: Augmentation | None = None,  # A function from a batch of scaled rows to another view of it
         schedule: str = "sized",  # Steps `"sized"` to the data, or the papers' `"published"` ones
+        max_pool: int | None = 100_000,  # With more unlabelled rows, fit on a sample of this many
         device: str = "auto",  # `"cpu"`, `"cuda"`, or a GPU if there is one
         verbose: bool = False,  # Show progress bars
         checkpoint: str | Path | None = None,  # A folder from which an interrupted fit resumes
@@ -60,13 +62,14 @@ class OpenLACU(StagedClassifier):
         self.background_label, self.unknown_label = background_label, unknown_label
         self.columns, self.encoder, self.background = columns, encoder, background
         self.classifier, self.novelty, self.random_state = classifier, novelty, random_state
-        self.network, self.augment, self.schedule = network, augment, schedule
+        self.network, self.augment, self.schedule, self.max_pool = network, augment, schedule, max_pool
         self.device, self.verbose, self.checkpoint = device, verbose, checkpoint
 
     def fit(self, X: Any, y: Any) -> "OpenLACU":
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
         _check_rate(self.reject_rate)
-        X, y, run = self._begin(X, y, None if isinstance(self.encoder, Stage) else self.encoder)
+        encoder = None if isinstance(self.encoder, Stage) else self.encoder
+        X, y, run = self._begin(X, y, encoder, self.max_pool)
         answers, codes = encode_roles(y, self.unlabelled, self.background_label, self.unknown_label)
         self._n_known = len(answers) - 2
         first, group, eligible = merge_copies(X, codes)
@@ -79,7 +82,6 @@ class OpenLACU(StagedClassifier):
             self.background_share_, self.background_interval_ = _share(self.stages_, state)
             self.calibration_, self._aside_counts = _calibrate(self, take(X, first[aside]))
         self._label_counts = np.bincount(codes[codes >= 0], minlength=self._n_known + 1)
-        self._n_pool = int((codes == UNLABELLED).sum())
         self._answers, (self.background_label_, self.unknown_label_) = answers, answers[-2:].tolist()
         classes = with_answers(answers[:-2], self.background_label_)[: state.n_classes]
         self._columns = (
@@ -89,12 +91,17 @@ class OpenLACU(StagedClassifier):
         self._threshold()
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Any) -> Any:
         "A known label, `background_label_` or `unknown_label_` for each row of `X`."
+        check_is_fitted(self)
+        if is_partitioned(X):
+            return by_partition(self, "predict", X, pd.Series(self._answers, name="prediction")[:0])
         return self._answer(X)[0]
 
-    def novelty_score(self, X: Any) -> np.ndarray:
+    def novelty_score(self, X: Any) -> Any:
         "About the share of familiar rows that are less novel than each row; above 1 for far-off rows."
+        if is_partitioned(X):
+            return by_partition(self, "novelty_score", X, pd.Series(name="novelty", dtype=float))
         return np.concatenate([self._novelty(state) for state in self._blocks(X)])
 
     def summary(self) -> str:
