@@ -60,7 +60,7 @@ def _rates(steps: int, seconds: float, train_for: Callable[[int], Any]) -> dict[
         "machine_gflops": machine,
     }
 
-# %% ../../nbs/48_bench_networks.ipynb #3073741e
+# %% ../../nbs/48_bench_networks.ipynb #228562e1
 class _Images(Dataset):
     def __init__(self, x: np.ndarray, y: np.ndarray, views: int) -> None:
         self.x, self.y, self.views = x, y, views
@@ -90,9 +90,7 @@ def _observed(split: Split) -> np.ndarray:
 
 def _plain_mixmatch(split: Split, steps: int) -> nn.Module:
     made = Network(None, as_numbers(split.x[:1]).shape[1:], split.n_known + 1)
-    network = (
-        nn.Sequential(made.body, nn.Flatten(), made.head).to(memory_format=torch.contiguous_format).train()
-    )
+    network = nn.Sequential(made.body, nn.Flatten(), made.head).train()
     average, adam = deepcopy(network), torch.optim.Adam(network.parameters(), 0.002)
     parts = [(split.y >= 0, 1), (split.y < 0, 2), (_observed(split), 1)]
     for step, ((y, x), (_, *views), (_, observed)) in enumerate(

@@ -69,7 +69,7 @@ def small_convnet(shape: tuple[int, ...]) -> nn.Module:
         ]
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(4), nn.Flatten(), nn.Linear(1024, 128), nn.ReLU())
 
-# %% ../../nbs/54_networks.ipynb #11ae8a38
+# %% ../../nbs/54_networks.ipynb #da53909a
 _BODIES: dict[str, Callable[[tuple[int, ...]], nn.Module]] = {
     "mlp": fully_connected,
     "wrn": wide_resnet,
@@ -108,6 +108,8 @@ class Network(nn.Module):
         self.large = self.kind is not None and (self.kind != "mlp" or math.prod(shape) > 100)
 
     def forward(self, x: Tensor) -> Tensor:
+        if self.kind == "wrn":
+            x = x.contiguous(memory_format=torch.channels_last)  # its convolutions are faster so
         with mixed_precision(x.device, self.large and self.training):
             features = self.body(x).flatten(1)
         return self.head(features.to(x.dtype))

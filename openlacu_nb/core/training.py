@@ -7,9 +7,10 @@ Docs: http://localhost:8000/training.html.md"""
 # %% auto #0
 __all__ = ['seeded', 'draw', 'Averaged', 'adam', 'train']
 
-# %% ../../nbs/53_training.ipynb #78c21193
+# %% ../../nbs/53_training.ipynb #5007b0d2
 import hashlib
 import io
+import math
 import random
 import re
 import time
@@ -98,7 +99,7 @@ def _resume(path: Path | None, network: nn.Module, optimiser: torch.optim.Optimi
     torch.cuda.set_rng_state_all(saved["random"][1 : 1 + torch.cuda.device_count()])
     return saved["done"], saved["log"]
 
-# %% ../../nbs/53_training.ipynb #c46fec93
+# %% ../../nbs/53_training.ipynb #0229106c
 def adam(rate: float, weight_decay: float = 0.0) -> Callable[..., torch.optim.Optimizer]:
     "Adam with these settings, waiting for its parameters."
     return partial(torch.optim.Adam, lr=rate, weight_decay=weight_decay, fused=True)
@@ -123,7 +124,7 @@ def train(
     "Minimise `loss` over the parameters of `network`."
     path = _checkpoint_path(run, name, network, (steps, *identity))
     network.to(pick_device(run.device)).train()
-    descent = optimiser([weight for weight in network.parameters() if weight.requires_grad])
+    descent = optimiser(weights := [weight for weight in network.parameters() if weight.requires_grad])
     with seeded(run.seed), torch.enable_grad():
         start, log = _resume(path, network, descent)
         saved_at = time.monotonic()
@@ -131,12 +132,13 @@ def train(
             range(start, steps), name, steps, initial=start, disable=not run.verbose, leave=False
         ):
             value = loss(step)
-            if not torch.isfinite(value):
+            if not math.isfinite(value.item()):
                 raise FloatingPointError(
                     f"The {name} loss became {value.item()} at step {step + 1} of {steps}. Lower the "
                     "learning rate, and check that your network and augmentation return finite numbers."
                 )
-            descent.zero_grad()
+            for weight in weights:  # quicker than zero_grad, which a small network notices
+                weight.grad = None
             value.backward()
             descent.step()
             if step % 100 == 99:

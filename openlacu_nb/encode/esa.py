@@ -7,7 +7,7 @@ Docs: http://localhost:8000/esa_ensemble.html.md"""
 # %% auto #0
 __all__ = ['member_widths', 'Autoencoders', 'ESAEnsemble']
 
-# %% ../../nbs/06_esa_ensemble.ipynb #7c643efe
+# %% ../../nbs/06_esa_ensemble.ipynb #fb13fee8
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -18,7 +18,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, mse_loss
 
 from ..core.devices import pick_device
 from ..core.labels import UNLABELLED, encode_labels
@@ -32,7 +32,7 @@ def member_widths(n_columns: int, n_members: int, rng: np.random.Generator) -> n
     f = max(n_columns, 32)
     return rng.integers(np.ceil([f / 2, f / 4]), np.ceil([f, f / 2]), size=(n_members, 2))
 
-# %% ../../nbs/06_esa_ensemble.ipynb #3832b8a7
+# %% ../../nbs/06_esa_ensemble.ipynb #74ee1bc8
 class _Stacked(nn.Module):
     "One linear layer for each member."
 
@@ -44,7 +44,7 @@ class _Stacked(nn.Module):
             nn.init.xavier_uniform_(weight[:a, :b])
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.baddbmm(self.bias, x.expand(len(self.weight), -1, -1), self.weight)
+        return torch.baddbmm(self.bias, x if x.ndim == 3 else x.expand(len(self.weight), -1, -1), self.weight)
 
 
 class Autoencoders(nn.Module):
@@ -60,10 +60,12 @@ class Autoencoders(nn.Module):
 
     def loss(self, x: Tensor, y: Tensor, label_weight: float) -> Tensor:
         "The sum of the members' losses. The last `len(y)` rows of `x` are there for their labels `y`."
-        code, n = self.encoder(x), len(x) - len(y)
-        rebuilding = (self.decoder(code[:, :n]) - x[:n]).square().mean()
-        labelling = cross_entropy(self.head(code[:, n:]).flatten(0, 1), y.repeat(len(code)))
-        return len(code) * (rebuilding + label_weight * labelling)
+        code = self.encoder(x)
+        plain, told = code.split([len(x) - len(y), len(y)], dim=1)
+        rebuilt = self.decoder(plain)
+        rebuilding = mse_loss(rebuilt, x[: plain.shape[1]].expand_as(rebuilt))
+        labelling = cross_entropy(self.head(told).mT, y.expand(len(code), -1))
+        return len(code) * rebuilding.add(labelling, alpha=label_weight)
 
 # %% ../../nbs/06_esa_ensemble.ipynb #2ec4bfe7
 class ESAEnsemble(TransformerMixin, Stage):
@@ -116,7 +118,7 @@ class ESAEnsemble(TransformerMixin, Stage):
     def _embed(self, rows: np.ndarray) -> np.ndarray:
         return np.hstack([_bottleneck(rows, *member) for member in self.members_])
 
-# %% ../../nbs/06_esa_ensemble.ipynb #1fdb1f26
+# %% ../../nbs/06_esa_ensemble.ipynb #781ab1b9
 def _bottleneck(
     rows: np.ndarray, w1: np.ndarray, b1: np.ndarray, w2: np.ndarray, b2: np.ndarray
 ) -> np.ndarray:
@@ -137,7 +139,9 @@ def _trained(settings: ESAEnsemble, widths: np.ndarray, rows: np.ndarray, state:
 
     def loss(step: int) -> Tensor:
         told = draw(labelled, 32)
-        return network.loss(x[torch.cat([draw(everyone, 64), told])], y[told], settings.label_weight)
+        return network.loss(
+            x.index_select(0, torch.cat([draw(everyone, 64), told])), y[told], settings.label_weight
+        )
 
     train(network, loss, steps, adam(settings.learning_rate), run, "ESA", (settings, rows, state.targets))
     return network
