@@ -15,6 +15,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': 'http://loc
                                        'openlacu_nb.app.cells._Cells.decimal': ('cells.html#_cells.decimal', 'openlacu_nb/app/cells.py'),
                                        'openlacu_nb.app.cells._Cells.matching': ('cells.html#_cells.matching', 'openlacu_nb/app/cells.py'),
                                        'openlacu_nb.app.cells._Cells.refuse': ('cells.html#_cells.refuse', 'openlacu_nb/app/cells.py'),
+                                       'openlacu_nb.app.cells._escaped': ('cells.html#_escaped', 'openlacu_nb/app/cells.py'),
                                        'openlacu_nb.app.cells._read_as': ('cells.html#_read_as', 'openlacu_nb/app/cells.py'),
                                        'openlacu_nb.app.cells.as_csv': ('cells.html#as_csv', 'openlacu_nb/app/cells.py'),
                                        'openlacu_nb.app.cells.as_labels': ('cells.html#as_labels', 'openlacu_nb/app/cells.py'),

@@ -8,9 +8,12 @@ Docs: http://localhost:8000/cells.html.md"""
 __all__ = ['decimal_mark', 'with_numbers', 'is_blank', 'as_labels', 'escape', 'unescape', 'as_csv', 'byte_order_mark',
            'free_name', 'as_typed']
 
-# %% ../../nbs/81_cells.ipynb #03b55e47
+# %% ../../nbs/81_cells.ipynb #61c6681b
+import csv
+import io
 import re
 from collections.abc import Collection
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -129,18 +132,14 @@ def as_labels(cells: pd.Series, marker: str | None = None) -> np.ndarray:
             )
     return np.where(blank, np.array(None), cells.str.strip().to_numpy(object))
 
-# %% ../../nbs/81_cells.ipynb #e9bb3f77
+# %% ../../nbs/81_cells.ipynb #05e0fa9d
 _FORMULA = re.compile(r"'*(\s*[-=+@]|[\t\r])")
 _NUMBER = re.compile(r"\s*[-+]([.,]?[0-9][0-9.,' \u00a0\u202f]*([eE][-+]?[0-9]+)?|[iI]nf)\s*")
 
 
 def escape(cell: str) -> str:
     "`cell` in a form that a spreadsheet will not run."
-    return (
-        f"'{cell}"
-        if not cell[:1].isalnum() and not _NUMBER.fullmatch(cell) and _FORMULA.match(cell)
-        else cell
-    )
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def unescape(cell: str) -> str:
@@ -148,15 +147,24 @@ def unescape(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
+def _escaped(column: pd.Series) -> np.ndarray:
+    cells = column.to_numpy(object, copy=True)
+    doubtful: Collection[int] = range(0 if column.dtype.kind in "fiub" else len(cells))
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":  # pass over words and plain numbers in bulk
+        doubtful = np.flatnonzero(
+            ~np.asarray(pc.match_substring_regex(cells, r"^([A-Za-z0-9]|-[0-9][0-9.]*$|$)"))
+        ).tolist()
+    for place in doubtful:
+        cells[place] = escape(cell) if isinstance(cell := cells[place], str) else cell
+    return cells
+
+
 def as_csv(table: pd.DataFrame, header: bool = True) -> str:
     "A `table` as CSV, with its text escaped."
-    safe = np.frompyfunc(lambda cell: escape(cell) if isinstance(cell, str) else cell, 1, 1)(
-        table.to_numpy(object)
-    )
-    names = [escape(name) for name in table]
-    return pd.DataFrame(safe, columns=names, dtype=object).to_csv(
-        index=False, header=header, lineterminator="\n"
-    )
+    rows = zip(*(np.where(column.isna(), "", _escaped(column)) for _, column in table.items()))
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerows(chain([map(escape, table)] * header, rows))
+    return text.getvalue()
 
 
 def byte_order_mark(cells: Collection[Any]) -> bytes:

@@ -126,7 +126,7 @@ def _mixmatch(train: Callable[[Split, int], nn.Module], data: str, steps: int) -
     said = outputs(network, as_numbers(split.x_test) / np.float32(255)).argmax(dim=1).numpy()
     return rates | {"accuracy": 100 * np.mean(said == split.y_test)}
 
-# %% ../../nbs/48_bench_networks.ipynb #7c0d6a3c
+# %% ../../nbs/48_bench_networks.ipynb #f4b0a49e
 def _one_by_one(x: np.ndarray, y: np.ndarray, n_members: int, steps: int) -> None:
     rows, labels, told = torch.tensor(x), torch.tensor(y), torch.tensor(np.flatnonzero(y >= 0))
     for h, b in member_widths(f := x.shape[1], n_members, np.random.default_rng(0)):
@@ -147,15 +147,15 @@ def _together(x: np.ndarray, y: np.ndarray, n_members: int, steps: int) -> None:
     ESAEnsemble(n_members, steps=steps).learn(State(x, y, y.max() + 1, Run(device="cpu")))
 
 
-def _ensemble(train: Callable[..., None], n_members: int, steps: int = 300) -> dict[str, float]:
+def _ensemble(train: Callable[..., None], n_members: int, steps: int = 100) -> dict[str, float]:
     x, y = (
         np.random.default_rng(0).random((2000, 16), np.float32),
         np.r_[np.arange(100) % 10, np.full(1900, -1)],
     )
-    seconds = _quickest(partial(train, x, y, n_members, steps), 3)
+    seconds = _quickest(partial(train, x, y, n_members, steps), 150 // n_members)
     return _rates(steps, seconds, lambda n: train(x[:64], y[:64], n_members, n))
 
-# %% ../../nbs/48_bench_networks.ipynb #7d9fd770
+# %% ../../nbs/48_bench_networks.ipynb #00d104de
 def _attention(ours: bool, n_rows: int = 10_000) -> dict[str, float]:
     rows = np.random.default_rng(0).random((n_rows, 256), np.float32)
     layer, x, edges = Attention(256, 8, 8), torch.tensor(rows), edges_of(mutual_graph(rows[:, :8], 20))
@@ -172,10 +172,10 @@ def _attention(ours: bool, n_rows: int = 10_000) -> dict[str, float]:
 
 
 NETWORKS: dict[str, Callable[[], dict[str, float]]] = {
-    "MixMatch on MNIST: ours": partial(_mixmatch, _our_mixmatch, "mnist", 1000),
-    "MixMatch on MNIST: plain": partial(_mixmatch, _plain_mixmatch, "mnist", 1000),
-    "MixMatch on CIFAR-10: ours": partial(_mixmatch, _our_mixmatch, "cifar10_sample", 5),
-    "MixMatch on CIFAR-10: plain": partial(_mixmatch, _plain_mixmatch, "cifar10_sample", 5),
+    "MixMatch on MNIST: ours": partial(_mixmatch, _our_mixmatch, "mnist", 500),
+    "MixMatch on MNIST: plain": partial(_mixmatch, _plain_mixmatch, "mnist", 500),
+    "MixMatch on CIFAR-10: ours": partial(_mixmatch, _our_mixmatch, "cifar10_sample", 6),
+    "MixMatch on CIFAR-10: plain": partial(_mixmatch, _plain_mixmatch, "cifar10_sample", 6),
     "ESA, 5 members: ours": partial(_ensemble, _together, 5),
     "ESA, 5 members: plain": partial(_ensemble, _one_by_one, 5),
     "ESA, 30 members: ours": partial(_ensemble, _together, 30),
