@@ -16,4 +16,8 @@ website:
     style: floating
   page-navigation: true
 
+filters:
+  - at: post-quarto
+    path: links.lua
+
 metadata-files: [nbdev.yml, sidebar.yml]

@@ -39,68 +39,93 @@ website:
           - 25_your_texts.ipynb
           - 26_the_whole_loop.ipynb
           - 27_review_commands.ipynb
+          - 28_large_piles.ipynb
+          - 29_choosing_stages.ipynb
       - section: "Results"
         contents:
           - 30_results_open_lacu.ipynb
           - 31_results_esa.ipynb
           - 32_results_few_labels.ipynb
           - 33_results_review.ipynb
-      - section: "Supporting modules"
+          - 34_results_speed.ipynb
+          - 35_departures.ipynb
+          - 36_when_not_to_use.ipynb
+      - section: "Reference"
         contents:
-          - 40_devices.ipynb
-          - 41_blocks.ipynb
-          - 42_sampling.ipynb
-          - 43_cluster.ipynb
-          - 44_parquet.ipynb
-          - 45_predicting.ipynb
-          - 47_sources.ipynb
-          - 50_labels.ipynb
-          - 51_stages.ipynb
-          - 52_files.ipynb
-          - 53_training.ipynb
-          - 54_networks.ipynb
-          - 55_augmentation.ipynb
-          - 56_scaling.ipynb
-          - 57_rows.ipynb
-          - 58_metrics.ipynb
-          - 59_plots.ipynb
-          - 60_adapters.ipynb
-          - 61_recipes.ipynb
-          - 62_estimator.ipynb
-          - 63_model_file.ipynb
-          - 64_contract.ipynb
-          - 65_column_roles.ipynb
-          - 66_table_encoder.ipynb
-          - 67_pretrained.ipynb
-          - 68_images.ipynb
-          - 69_intake.ipynb
-          - 70_datasets.ipynb
-          - 71_result_files.ipynb
-          - 72_bench_open_lacu.ipynb
-          - 73_neighbours.ipynb
-          - 74_forest.ipynb
-          - 75_ict.ipynb
-          - 76_bench_esa.ipynb
-          - 77_diffusion.ipynb
-          - 78_views.ipynb
-          - 79_vote.ipynb
-          - 80_table_files.ipynb
-          - 81_cells.ipynb
-          - 82_inputs.ipynb
-          - 83_commands.ipynb
-          - 84_demo.ipynb
-          - 85_bench_commands.ipynb
-          - 86_bench_few_label.ipynb
-          - 87_bench_intents.ipynb
-          - 88_bench_speed.ipynb
-          - 89_bench_review.ipynb
-          - 90_summary.ipynb
-          - 91_profile.ipynb
-          - 92_survey.ipynb
-          - 93_traits.ipynb
-          - 94_model_plots.ipynb
-          - 95_sheets.ipynb
-          - 96_review_work.ipynb
-          - 97_options.ipynb
-          - 98_report_page.ipynb
+          - 37_reference.ipynb
+          - 38_command_reference.ipynb
+          - 39_glossary.ipynb
+      - section: "Inside: core"
+        contents:
+          - 40_labels.ipynb
+          - 41_stages.ipynb
+          - 42_files.ipynb
+          - 43_blocks.ipynb
+          - 44_devices.ipynb
+          - 45_sampling.ipynb
+          - 46_neighbours.ipynb
+          - 47_diffusion.ipynb
+          - 48_training.ipynb
+          - 49_networks.ipynb
+          - 50_augmentation.ipynb
+          - 51_metrics.ipynb
+          - 52_cluster.ipynb
+      - section: "Inside: encoding and classifying"
+        contents:
+          - 53_rows.ipynb
+          - 54_scaling.ipynb
+          - 55_column_roles.ipynb
+          - 56_table_encoder.ipynb
+          - 57_images.ipynb
+          - 58_pretrained.ipynb
+          - 59_intake.ipynb
+          - 60_profile.ipynb
+          - 61_views.ipynb
+          - 62_vote.ipynb
+          - 63_forest.ipynb
+      - section: "Inside: models"
+        contents:
+          - 64_adapters.ipynb
+          - 65_recipes.ipynb
+          - 66_estimator.ipynb
+          - 67_summary.ipynb
+          - 68_model_file.ipynb
+      - section: "Inside: review"
+        contents:
+          - 69_plots.ipynb
+          - 70_survey.ipynb
+          - 71_traits.ipynb
+          - 72_model_plots.ipynb
+          - 73_report_page.ipynb
+      - section: "Inside: benchmarks"
+        contents:
+          - 74_datasets.ipynb
+          - 75_result_files.ipynb
+          - 76_bench_open_lacu.ipynb
+          - 77_ict.ipynb
+          - 78_bench_esa.ipynb
+          - 79_bench_few_label.ipynb
+          - 80_bench_intents.ipynb
+          - 81_bench_review.ipynb
+          - 82_bench_speed.ipynb
+          - 83_bench_networks.ipynb
+      - section: "Inside: files and commands"
+        contents:
+          - 84_cells.ipynb
+          - 85_table_files.ipynb
+          - 86_parquet.ipynb
+          - 87_sheets.ipynb
+          - 88_sources.ipynb
+          - 89_inputs.ipynb
+          - 90_options.ipynb
+          - 91_commands.ipynb
+          - 92_predicting.ipynb
+          - 93_review_work.ipynb
+          - 94_bench_commands.ipynb
+          - 95_demo.ipynb
+      - section: "Inside: tests of the whole"
+        contents:
+          - 96_contract.ipynb
+          - 97_faults.ipynb
+          - 98_released.ipynb
           - 99_package.ipynb

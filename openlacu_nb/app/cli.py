@@ -32,7 +32,7 @@ from openlacu_nb.app.options import (
 from .review_cli import review
 from ..core.files import replacing
 
-# %% ../../nbs/22_command_line.ipynb #c2b1d5f0
+# %% ../../nbs/22_command_line.ipynb #5f409a2a
 app = Typer(
     help="One classifier with three answers: one of your classes, background, or unknown.",
     no_args_is_help=True,

@@ -23,11 +23,14 @@ def lowest(scores: np.ndarray, pool: np.ndarray, share: float) -> np.ndarray:
     chosen = rows[np.argsort(scores[rows], kind="stable")[: int(share * len(rows))]]
     return np.isin(np.arange(len(pool)), chosen)
 
-# %% ../../nbs/03_d_obs_construction.ipynb #1e940581
+# %% ../../nbs/03_d_obs_construction.ipynb #67b67710
 class LowestCut(Stage):
     "Take the lowest-scoring `cut` of the pool as D_obs."
 
-    def __init__(self, cut: float = 0.1) -> None:
+    def __init__(
+        self,
+        cut: float = 0.1,  # A share of the pool, from 0 to 1
+    ) -> None:
         self.cut = cut
 
     def learn(self, state: State) -> State:

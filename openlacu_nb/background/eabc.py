@@ -32,7 +32,7 @@ def eabc_loss(labelled: Tensor, unlabelled: Tensor, targets: Tensor) -> Tensor:
     "Cross-entropy on logits: `labelled` rows towards 1, and `unlabelled` rows towards their `targets`."
     return bce(labelled, torch.ones_like(labelled)) + bce(unlabelled, targets)
 
-# %% ../../nbs/02_abc_vs_eabc.ipynb #f2902504
+# %% ../../nbs/02_abc_vs_eabc.ipynb #3b99fa27
 class EABC(Stage):
     "Score how much each row resembles the labelled ones, with a network trained by E-ABC."
 
@@ -40,11 +40,11 @@ class EABC(Stage):
         self,
         network: str | nn.Module | None = None,  # See `Network`
         augment: Augmentation | None = None,  # By default, `standard_augment`
-        epochs: int = 30,
+        epochs: int = 30,  # In all
         abc_epochs: int = 10,  # Epochs of plain ABC at the start
         epoch_steps: int | None = None,  # By default one pass over the pool, within 5 to 100 steps
-        batch_size: int = 64,
-        learning_rate: float = 0.002,
+        batch_size: int = 64,  # Labelled rows in a step, and as many pool rows
+        learning_rate: float = 0.002,  # Adam's
     ) -> None:
         self.network, self.augment, self.epochs, self.abc_epochs = network, augment, epochs, abc_epochs
         self.epoch_steps, self.batch_size, self.learning_rate = epoch_steps, batch_size, learning_rate

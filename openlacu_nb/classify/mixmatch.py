@@ -66,7 +66,7 @@ class NetworkClassifier(Stage):
         logits = outputs(self.network_, state.rows, state.run.device)
         return replace(state, logits=logits.numpy(), proba=logits.softmax(dim=1).numpy())
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #2f721140
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #5983da47
 class MixMatch(NetworkClassifier):
     "Learn the known classes and background from the labels, D_obs and the rest of the pool."
 
@@ -77,13 +77,13 @@ class MixMatch(NetworkClassifier):
         steps: int | None = None,  # By default one for each row, within 200 to 10,000
         supervised: bool = False,  # The paper's baseline: the labels and D_obs, with no guesses and no mixing
         pooled: bool = False,  # Treat D_obs as more labels, and not as a term of its own
-        views: int = 2,
-        temperature: float = 0.5,
-        alpha: float = 0.75,
-        unlabelled_weight: float = 75.0,
-        ramp_share: float = 0.16,
-        batch_size: int = 64,
-        learning_rate: float = 0.002,
+        views: int = 2,  # Augmented copies of each pool row
+        temperature: float = 0.5,  # T: lower makes the guesses sharper
+        alpha: float = 0.75,  # Of MixUp's Beta distribution
+        unlabelled_weight: float = 75.0,  # λ_u, once the ramp has ended
+        ramp_share: float = 0.16,  # The share of the steps that the ramp takes
+        batch_size: int = 64,  # Rows of each kind in a step
+        learning_rate: float = 0.002,  # Adam's
         monitor: Callable[[int, nn.Module], Any] | None = None,  # Sees each step's average; fills `history_`
     ) -> None:
         self.network, self.augment, self.steps, self.supervised = network, augment, steps, supervised

@@ -17,7 +17,7 @@ from ..core.labels import UNLABELLED
 from ..core.neighbours import as_graph, nearest
 from ..core.state import Stage, State
 
-# %% ../../nbs/07_label_propagation.ipynb #3ff23849
+# %% ../../nbs/07_label_propagation.ipynb #799066a5
 def mutual_graph(features: np.ndarray, k: int, device: str = "cpu") -> csr_array:
     "A 1 for each pair of rows that are among each other's `k` nearest."
     places = nearest(features, k, device=device)[1]
@@ -28,7 +28,10 @@ def mutual_graph(features: np.ndarray, k: int, device: str = "cpu") -> csr_array
 class MutualGraph(Stage):
     "Add the mutual nearest-neighbour graph of the features."
 
-    def __init__(self, k: int = 20) -> None:
+    def __init__(
+        self,
+        k: int = 20,  # How many neighbours a row picks; fewer on small data
+    ) -> None:
         self.k = k
 
     def learn(self, state: State) -> State:
@@ -56,7 +59,7 @@ def camlp(
         belief = (prior + beta * (graph @ belief) @ H) / damping
     return belief
 
-# %% ../../nbs/07_label_propagation.ipynb #638a4f2f
+# %% ../../nbs/07_label_propagation.ipynb #208e245a
 def decided(belief: np.ndarray) -> np.ndarray:
     "The best class of each row, or -1 where two classes tie."
     best = belief.max(axis=1, keepdims=True)
@@ -67,7 +70,12 @@ def decided(belief: np.ndarray) -> np.ndarray:
 class CAMLP(Stage):
     "Pseudo-label the pool by spreading the labels over the graph."
 
-    def __init__(self, beta: float = 0.1, iterations: int = 30, modulation: np.ndarray | None = None) -> None:
+    def __init__(
+        self,
+        beta: float = 0.1,  # How much a neighbour counts against the prior
+        iterations: int = 30,  # How many links a label can travel
+        modulation: np.ndarray | None = None,  # H; by default the identity
+    ) -> None:
         self.beta, self.iterations, self.modulation = beta, iterations, modulation
 
     def learn(self, state: State) -> State:

@@ -67,7 +67,7 @@ def _thin(known: np.ndarray, background: np.ndarray, share: float | None) -> np.
         known, background = known[: round(total * (1 - share))], background[: round(total * share)]
     return np.concatenate([known, background])
 
-# %% ../../nbs/01_category_taxonomy.ipynb #55111b92
+# %% ../../nbs/01_category_taxonomy.ipynb #529c95c8
 def deal(
     x: np.ndarray,
     y: np.ndarray,
@@ -77,8 +77,7 @@ def deal(
     policy: str = "Open-LACU",  # A key of `POLICIES`
     labels: int | float = 10,  # Labels for each known class: a count, or a share of its rows (at least one)
     pool_size: int | None = None,  # The most unlabelled rows for each class
-    share: float
-    | None = None,  # Drop rows until background is this share of the pool and of familiar test rows
+    share: float | None = None,  # Drop rows until background is this share of the pool and of the test
     test_size: float = 0.3,  # The share of each class kept for testing
     seed: int = 0,
 ) -> Split:

@@ -67,18 +67,18 @@ class Autoencoders(nn.Module):
         labelling = cross_entropy(self.head(told).mT, y.expand(len(code), -1))
         return len(code) * rebuilding.add(labelling, alpha=label_weight)
 
-# %% ../../nbs/06_esa_ensemble.ipynb #2ec4bfe7
+# %% ../../nbs/06_esa_ensemble.ipynb #a1fe7fb6
 class ESAEnsemble(TransformerMixin, Stage):
     "Embed rows as the bottlenecks of several semi-supervised autoencoders."
 
     def __init__(
         self,
-        n_members: int = 5,
+        n_members: int = 5,  # How many autoencoders
         label_weight: float = 0.01,  # λ
         steps: int = 300,  # On up to 100 columns; wider tables get fewer
         epochs: int | None = None,  # Passes over the rows, in place of `steps`
-        learning_rate: float = 0.003,
-        unlabelled: Any = UNLABELLED,
+        learning_rate: float = 0.003,  # Adam's
+        unlabelled: Any = UNLABELLED,  # For `fit`: marks a row with no label
         random_state: Any = None,  # For `fit`; inside a model, the model's seed is used
     ) -> None:
         self.n_members, self.label_weight, self.steps, self.epochs = n_members, label_weight, steps, epochs

@@ -36,7 +36,7 @@ def joint_loss(
     untold = pool.log_softmax(dim=1) + pad(logsigmoid(-rates), (0, pool.shape[1] - len(rates)))
     return -labelled_share * told.mean() - (1 - labelled_share) * untold.logsumexp(dim=1).mean()
 
-# %% ../../nbs/12_end_to_end.ipynb #096e170e
+# %% ../../nbs/12_end_to_end.ipynb #d48632f0
 class EndToEnd(NetworkClassifier):
     "Learn the K+1 classes and the labelling rates with one network."
 
@@ -45,8 +45,8 @@ class EndToEnd(NetworkClassifier):
         network: str | nn.Module | None = "cnn",  # See `Network`
         augment: Augmentation | None = None,  # By default, `standard_augment`
         steps: int | None = None,  # By default one for each 10 rows, within 500 to 2,500
-        entropy_weight: float = 0.3,
-        learning_rate: float = 0.003,
+        entropy_weight: float = 0.3,  # Of the penalty on undecided pool rows
+        learning_rate: float = 0.003,  # Adam's
     ) -> None:
         self.network, self.augment, self.steps = network, augment, steps
         self.entropy_weight, self.learning_rate = entropy_weight, learning_rate

@@ -144,16 +144,16 @@ def _folds(state: State) -> Folds:
     known_labels = np.where(state.labels == state.n_known, UNLABELLED, state.labels)
     return deal_folds(known_labels, np.random.default_rng(state.run.seed))
 
-# %% ../../nbs/11_few_labels.ipynb #f6ee6963
+# %% ../../nbs/11_few_labels.ipynb #9904e783
 class Search(Stage):
     "Choose a view, learn a metric, estimate the background, and give every row a soft label."
 
     def __init__(
         self,
         views: Sequence[str] | None = None,  # By default `plain`, and `edges` for images or else `ranks`
-        reaches: Sequence[float] = (0.9, 0.975, 0.995),
-        learn_metric: bool = True,
-        refinements: int = 2,
+        reaches: Sequence[float] = (0.9, 0.975, 0.995),  # How far the labels diffuse, each below 1
+        learn_metric: bool = True,  # Also try a metric learnt from the pool
+        refinements: int = 2,  # Rounds of tidying D_obs's border
     ) -> None:
         self.views, self.reaches = views, reaches
         self.learn_metric, self.refinements = learn_metric, refinements

@@ -18,11 +18,14 @@ from sklearn.utils.extmath import randomized_svd
 from ..core.blocks import by_blocks
 from ..core.state import Bank, Stage, State
 
-# %% ../../nbs/13_novelty_scores.ipynb #6ae0b201
+# %% ../../nbs/13_novelty_scores.ipynb #a3f94ebd
 class Distance(Bank):
     "The log distance to the nearest training rows, less `local` times that of those rows to theirs."
 
-    def __init__(self, local: float = 0.0) -> None:
+    def __init__(
+        self,
+        local: float = 0.0,  # 0 for plain distance, and 1 for local density
+    ) -> None:
         self.local = local
 
     def learn(self, state: State) -> State:
@@ -54,11 +57,15 @@ class Disagreement(Bank):
         commonest = self.soft_labels_[near.places].mean(axis=1, dtype=float).max(axis=1)
         return replace(state, neighbours=near, novelty=np.log(1.02 - commonest))
 
-# %% ../../nbs/13_novelty_scores.ipynb #94a82993
+# %% ../../nbs/13_novelty_scores.ipynb #dedd4239
 class Mahalanobis(Stage):
     "The log Mahalanobis distance from the training rows."
 
-    def __init__(self, beyond: float | None = None, ridge: float = 0.01) -> None:
+    def __init__(
+        self,
+        beyond: float | None = None,  # Stay at 0 within this quantile of familiar rows
+        ridge: float = 0.01,  # Added to each variance, as a share of their mean
+    ) -> None:
         self.beyond, self.ridge = beyond, ridge
 
     def learn(self, state: State) -> State:
@@ -92,11 +99,14 @@ class Energy(Stage):
     def apply(self, state: State) -> State:
         return replace(state, novelty=-logsumexp(state.need("logits"), axis=1))
 
-# %% ../../nbs/13_novelty_scores.ipynb #80cdacca
+# %% ../../nbs/13_novelty_scores.ipynb #519d5036
 class Blend(Stage):
     "A weighted sum of novelty scores."
 
-    def __init__(self, parts: Sequence[tuple[float, Stage]] = ()) -> None:
+    def __init__(
+        self,
+        parts: Sequence[tuple[float, Stage]] = (),  # Pairs of a weight and a stage
+    ) -> None:
         self.parts = parts
 
     def learn(self, state: State) -> State:

@@ -19,7 +19,7 @@ from ..core.labels import UNLABELLED
 from ..models.openlacu import OpenLACU
 from .survey import Survey, check_model, label_codes
 
-# %% ../../nbs/17_audit.ipynb #bb78aed2
+# %% ../../nbs/17_audit.ipynb #8896f9d0
 def allocate(sizes: np.ndarray, n: int) -> np.ndarray:
     "How many of `n` rows to draw from strata of these `sizes`: one at a time, to the one furthest behind."
     drawn = np.zeros(len(sizes), int)
@@ -49,10 +49,11 @@ def draw_sheet(said: np.ndarray, n: int, rng: np.random.Generator) -> pd.DataFra
 
 
 def audit(
-    model: OpenLACU,
+    model: OpenLACU,  # Fitted
     X: Any,  # Rows like those that the model will meet, and not the labelled ones
-    n: int = 200,
-    random_state: int = 0,
+    n: int = 200,  # How many rows to draw
+    *,
+    random_state: int = 0,  # The same seed gives the same rows
 ) -> pd.DataFrame:
     "A random sheet of rows, by their place in `X`. Fill in its column `truth`, and pass it to `score_audit`."
     said = Survey(model, X).said
@@ -89,8 +90,11 @@ def estimates(table: np.ndarray, sizes: np.ndarray) -> pd.DataFrame:
     made[["recall", "recall_low", "recall_high"]] = [_recall(table, sizes, c, rng) for c in range(len(sizes))]
     return made
 
-# %% ../../nbs/17_audit.ipynb #cc56c9d0
-def score_audit(model: OpenLACU, sheet: pd.DataFrame) -> pd.DataFrame:
+# %% ../../nbs/17_audit.ipynb #6f614b5c
+def score_audit(
+    model: OpenLACU,  # The one that drew the sheet
+    sheet: pd.DataFrame,  # With its column `truth` filled in
+) -> pd.DataFrame:
     "Each answer's precision and recall with 95% intervals, from a filled `sheet` that `audit` drew."
     check_model(model)
     if missing := [name for name in ("truth", "prediction", "stratum_rows", "all_rows") if name not in sheet]:

@@ -96,13 +96,13 @@ def _broken(old: dict[str, dict[str, Any]], new: dict[str, dict[str, Any]]) -> l
             found.append(f"Column {name!r} seems to be in other units: {change}.")
     return found + (stuck if len(stuck) <= max(2, len(new) / 10) or len(stuck) == len(new) else [])
 
-# %% ../../nbs/18_drift.ipynb #2bd0dc1e
+# %% ../../nbs/18_drift.ipynb #5d3be89b
 @dataclass(frozen=True)
 class Check:
     "The verdict on a batch of rows."
 
     status: str  # "fine", "drift" or "broken"
-    causes: list[str]
+    causes: list[str]  # a sentence for each
 
     def __str__(self) -> str:
         more = [f"And {len(self.causes) - 10} more."] if len(self.causes) > 10 else []
@@ -121,7 +121,10 @@ def check_of(survey: Survey) -> Check:
     return Check("drift", causes) if (causes := list(_drift(survey))) else Check("fine", [])
 
 
-def check(model: OpenLACU, X: Any) -> Check:
+def check(
+    model: OpenLACU,  # Fitted
+    X: Any,  # A batch of new rows
+) -> Check:
     "Say whether the rows `X` are still like those that `model` was fitted on, and if not, why not."
     check_model(model)
     try:

@@ -72,19 +72,21 @@ def _clustered(survey: Survey, sample: np.ndarray, roles: np.ndarray) -> tuple[n
     sizes[0] = len(group) + 1
     return np.argsort(np.argsort(-sizes, kind="stable"))[group], typical
 
-# %% ../../nbs/15_groups.ipynb #cfae6a44
+# %% ../../nbs/15_groups.ipynb #969bbbdf
 @dataclass(frozen=True, repr=False)
 class Groups:
     "Candidate new classes."
 
-    table: (
-        pd.DataFrame
-    )  # for each group: `rows`, the share `unknown`, `apart`, and the places of `typical` rows
+    table: pd.DataFrame  # a line for each group: `rows`, `unknown`, `apart` and `typical`
     group: np.ndarray  # each row's group, or 0
     _model: OpenLACU
     _examples: dict[int, np.ndarray]
 
-    def named(self, y: Any, names: Mapping[int, Any]) -> np.ndarray:
+    def named(
+        self,
+        y: Any,  # The labels so far, for the rows that were grouped
+        names: Mapping[int, Any],  # A label for each group's number
+    ) -> np.ndarray:
         "A copy of the labels `y`, in which some rows of each group in `names` carry its name."
         y, codes = label_array(y).astype(object), label_codes(self._model, y)
         if len(y) != len(self.group):
@@ -102,7 +104,7 @@ class Groups:
     def _repr_html_(self) -> str:
         return self.table.to_html()
 
-
+# %% ../../nbs/15_groups.ipynb #b5e5cac1
 def groups_of(survey: Survey, seed: int = 0) -> Groups:
     "The groups among the rows of a `survey`."
     rng, roles = np.random.default_rng(seed), (survey.said - survey.k + 1).clip(0)
@@ -124,9 +126,10 @@ def groups_of(survey: Survey, seed: int = 0) -> Groups:
 
 
 def groups(
-    model: OpenLACU,
+    model: OpenLACU,  # Fitted
     X: Any,  # The training rows, new rows, or both. Include known rows: they show how coarse a class is
-    random_state: int = 0,
+    *,
+    random_state: int = 0,  # The same seed gives the same groups
 ) -> Groups:
     "Split the rows that `model` calls background or unknown into candidate new classes."
     return groups_of(Survey(model, X), random_state)

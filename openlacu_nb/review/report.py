@@ -104,12 +104,12 @@ def _about_rows(survey: Survey) -> dict[str, Any]:
         "unknown_at": lambda rate: np.mean(survey.novelty > model.calibration_.threshold(rate)),
     }
 
-# %% ../../nbs/19_report.ipynb #271785f3
+# %% ../../nbs/19_report.ipynb #bee5c788
 def report(
-    model: OpenLACU,
+    model: OpenLACU,  # Fitted
     X: Any = None,  # Rows to describe. Without them, the page has no groups
     *,
-    path: str | Path = "report.html",
+    path: str | Path = "report.html",  # The file to write
 ) -> Path:
     "Write a self-contained page about `model` and its answers for `X`, and return its path."
     check_model(model)

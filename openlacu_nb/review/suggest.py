@@ -54,7 +54,7 @@ def _worth_a_label(survey: Survey, codes: np.ndarray, n: int, rng: np.random.Gen
         rows[i]: _reason(proba[i], names, round(weight * kin[i].sum())) for i in cover(kin, need, free, n)
     }
 
-# %% ../../nbs/16_suggest.ipynb #e847aa84
+# %% ../../nbs/16_suggest.ipynb #a7e52b95
 def _suspects(survey: Survey, codes: np.ndarray, rng: np.random.Generator) -> dict[int, str]:
     known = (codes >= 0) & (codes < survey.k)
     if not known.any():
@@ -75,11 +75,12 @@ def _suspects(survey: Survey, codes: np.ndarray, rng: np.random.Generator) -> di
 
 
 def suggest(
-    model: OpenLACU,
+    model: OpenLACU,  # Fitted
     X: Any,  # Rows as for `fit`: the labelled ones, and those to choose from
     y: Any,  # Their labels so far
     n: int = 50,  # How many unlabelled rows to suggest
-    random_state: int = 0,
+    *,
+    random_state: int = 0,  # The same seed gives the same rows
 ) -> pd.DataFrame:
     "Rows worth a label, then labels worth a second look, by their place in `X`, the most useful first."
     survey, rng = Survey(model, X), np.random.default_rng(random_state)

@@ -1,0 +1,136 @@
+"""Write the model files and the list of names that later releases are tested against.
+
+Run it, with the tests passing, when the format has a new number or a release adds names.
+It never changes a model file.
+"""
+
+import json
+import warnings
+import zipfile
+from collections.abc import Iterator
+from inspect import signature
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import torch
+from sklearn.datasets import load_digits, make_blobs
+from typer.main import get_command
+
+import openlacu_nb
+from openlacu_nb import ESAStar, OpenLACU, stages
+from openlacu_nb.app.cli import app
+from openlacu_nb.models.file import FORMAT
+from openlacu_nb.models.recipes import RECIPES
+
+RELEASED = Path(__file__).resolve().parent.parent / "nbs" / "released"
+
+
+def table_models() -> Iterator[tuple[str, Any, Any]]:
+    x, kind = make_blobs(160, 3, centers=3, cluster_std=1.5, random_state=1)
+    y = np.where((np.arange(160) < 60) & (kind < 2), kind, -1)
+    new = np.r_[x[:9] + 0.3, x[:3] + 5, x[:1] + 99].round(3)
+    for recipe in RECIPES:
+        yield recipe, OpenLACU(recipe, random_state=0).fit(x, y), new
+    for name in ("lp", "gat"):
+        yield f"esa-star-{name}", ESAStar(name, random_state=0).fit(x, y), new
+    with patch("openlacu_nb.core.neighbours.EXACT_ROWS", 50):
+        yield "cells", OpenLACU(background=stages.Search(["ranks"]), random_state=0).fit(x, y), new
+
+    colour = np.array(["red", "blue", "grey"])[kind]
+    table = pd.DataFrame({"size": np.where(x[:, 0] > 0, np.nan, x[:, 0]), "mass": x[:, 1], "colour": colour})
+    table["day"] = (pd.Timestamp("2024-01-01") + pd.to_timedelta(x[:, 2].round(), "D")).astype(str)
+    model = OpenLACU(columns={"day": "keep"}, random_state=0)
+    yield (
+        "table",
+        model.fit(table, np.array(["Köln", "007", None])[y]),
+        table[:12].assign(mass=x[:12, 1] + 0.3),
+    )
+
+
+def image_models() -> Iterator[tuple[str, Any, Any]]:
+    digits = load_digits()
+    rows = np.flatnonzero(digits.target < 3)[:64]
+    images = np.kron(digits.images[rows] * 15, np.ones((2, 2))).astype(int)
+    y = np.where((rows < 100) & (digits.target[rows] < 2), digits.target[rows], -1)[:60]
+    quick: dict[str, Any] = dict(reject_rate=0.1, random_state=0)
+    yield "edges", OpenLACU(background=stages.Search(["edges"]), **quick).fit(images[:60], y), images[60:]
+    for body in ("cnn", "wrn"):
+        parts = dict(
+            background=stages.Stage(), classifier=stages.EndToEnd(body, steps=2), novelty=stages.Energy()
+        )
+        model = OpenLACU(**parts, **quick).fit(images[:60], y)
+        for weight in model.stages_[
+            "classifier"
+        ].network_.parameters():  # a pattern, so that the file is small
+            weight.view(-1).copy_(weight.flatten()[torch.arange(weight.numel()) % 97])
+        yield body, model, images[60:]
+
+    small = dict(background=stages.Search(["plain"]), novelty=stages.Distance(), **quick)
+    model = OpenLACU(encoder=stages.ImageEncoder(size=56), **small)
+    yield "pretrained-images", model.fit(images[:24], y[:24]), images[:4]
+    texts = [f"{start} {n} please" for n in range(8) for start in ("play song", "pay bill", "call room")]
+    labels = ["music", "money", None] * 3 + [None] * 15
+    yield "pretrained-texts", OpenLACU(**small).fit(texts, labels), np.array(texts[:3])
+
+
+def write_models(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, model, X in [*table_models(), *image_models()]:
+        if (path := folder / f"{name}.lacu").exists():
+            continue
+        model.save(path)
+        with zipfile.ZipFile(path) as archive:
+            members = {member: archive.read(member) for member in archive.namelist()}
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            for member, content in members.items():
+                archive.writestr(member, content)
+        then = {"X": X.to_dict("list") if isinstance(X, pd.DataFrame) else X.tolist()}
+        for method in ("predict", "predict_proba", "novelty_score"):
+            if hasattr(model, method):
+                then[method] = getattr(model, method)(X).tolist()
+        then["background_share_"] = getattr(model, "background_share_", None)
+        path.with_suffix(".json").write_text(json.dumps(then) + "\n", "utf-8")
+
+
+def parameters(name: str) -> dict[str, list[str]]:
+    every = signature(attrgetter(name)(openlacu_nb)).parameters.values()
+    every = [each for each in every if each.name != "neighbours"]
+    return {
+        "by place": [p.name for p in every if p.kind != p.KEYWORD_ONLY][
+            : 3 if name == "stages.State" else None
+        ],
+        "by name": [p.name for p in every],
+        "required": [p.name for p in every if p.default is p.empty],
+    }
+
+
+def write_names(path: Path) -> None:
+    shared = ["fit", "predict", "predict_proba", "score", "save"]
+    names = [*openlacu_nb.__all__, *(f"stages.{name}" for name in stages.__all__)]
+    names += [f"OpenLACU.{method}" for method in (*shared, "novelty_score", "summary")]
+    names += [f"ESAStar.{method}" for method in shared] + ["stages.Stage.learn", "stages.Stage.apply"]
+    commands = dict(get_command(app).commands)
+    commands |= {f"bench {name}": command for name, command in commands.pop("bench").commands.items()}
+    old = json.loads(path.read_text("utf-8")) if path.exists() else {"python": {}, "commands": {}}
+    for name in names:
+        old["python"][name] = parameters(name)
+    for name, command in commands.items():
+        spellings = [s for each in command.params for s in each.opts + each.secondary_opts if s[0] == "-"]
+        old["commands"][name] = sorted({*spellings, *old["commands"].get(name, ())})
+    parts = (
+        f'"{part}": {{\n'
+        + ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in lines.items())
+        + "\n}"
+        for part, lines in old.items()
+    )
+    path.write_text("{" + ", ".join(parts) + "}\n", "utf-8")
+
+
+if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "Too few rows")
+    write_models(RELEASED / f"format_{FORMAT}")
+    write_names(RELEASED / "names.json")
