@@ -7,3 +7,8 @@ website:
   description: "One classifier with three answers: one of your classes, background, or unknown"
   repo-branch: main
   repo-url: ""
+
+format-links:
+  - html
+  - format: commonmark
+    text: Markdown
