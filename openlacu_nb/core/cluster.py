@@ -45,16 +45,17 @@ def as_partitioned(rows: Any) -> Any:
     with _dask().config.set({"dataframe.convert-string": False}):
         return _dask("dask.dataframe").from_pandas(frame.reset_index(drop=True), npartitions=1)
 
-# %% ../../nbs/52_cluster.ipynb #86e16f18
+# %% ../../nbs/52_cluster.ipynb #595c92f6
 def gathered(X: Any, y: Any, marker: Any, max_pool: int | None, seed: int) -> tuple[Any, pd.Series, int]:
     "The labelled rows of a Dask collection and a sample of the others; and how many others there are."
     if not is_partitioned(y) or y.ndim != 1 or y.npartitions != X.npartitions:
         raise ValueError(
             "With a Dask X, y must be a Dask Series with the same partitions, such as frame['label']."
         )
-    dask, labels = _dask(), y.to_delayed()
+    # Optimised, a narrow collection's partitions are merged, and would no longer pair with the other's.
+    dask, labels = _dask(), y.to_delayed(optimize_graph=False)
     sizes = dask.compute(*(dask.delayed(is_unlabelled)(part, marker).sum() for part in labels))
-    parts = zip(X.to_delayed(), labels, draw_places(sizes, max_pool, seed))
+    parts = zip(X.to_delayed(optimize_graph=False), labels, draw_places(sizes, max_pool, seed))
     rows, told = zip(*dask.compute(*(dask.delayed(_kept)(*part, marker) for part in parts)))
     return pd.concat(rows), pd.concat(told), int(sum(sizes))
 
