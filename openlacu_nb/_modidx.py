@@ -137,7 +137,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': 'http://loc
                                         'openlacu_nb.app.tables._tidied': ('table_files.html#_tidied', 'openlacu_nb/app/tables.py'),
                                         'openlacu_nb.app.tables._workbook_cells': ( 'table_files.html#_workbook_cells',
                                                                                     'openlacu_nb/app/tables.py'),
-                                        'openlacu_nb.app.tables.read_table': ('table_files.html#read_table', 'openlacu_nb/app/tables.py'),
                                         'openlacu_nb.app.tables.spelt_as': ('table_files.html#spelt_as', 'openlacu_nb/app/tables.py'),
                                         'openlacu_nb.app.tables.table_pieces': ( 'table_files.html#table_pieces',
                                                                                  'openlacu_nb/app/tables.py')},

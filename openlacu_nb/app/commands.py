@@ -90,14 +90,15 @@ def fit_report(summary: dict[str, Any]) -> str:
     ]
     return "\n".join(lines)
 
-# %% ../../nbs/91_commands.ipynb #9e4cb4d8
+# %% ../../nbs/91_commands.ipynb #948d97b5
 def model_for(model_path: Path, path: Path) -> Any:
     "A saved model that can read the source at `path`."
     model = load(model_path)
     path.stat()  # a missing file is named as such, and not as being of the wrong kind
     if (images := holds_images(path)) != (model.intake_.kind_ == "images"):
+        needs = "a table. Give it a table file, or a folder of Parquet files"
         raise ValueError(
-            f"{model_path} was fitted on {'a table' if images else 'image files'}. Give it the same."
+            f"{model_path} was fitted on {needs if images else 'image files. Give it a folder of them'}."
         )
     if not images and not model.columns_:
         raise ValueError(f"{model_path} was fitted without column names. Fit it on a DataFrame or a file.")

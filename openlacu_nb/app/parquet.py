@@ -7,8 +7,9 @@ Docs: http://localhost:8000/parquet.html.md"""
 # %% auto #0
 __all__ = ['parquet_files', 'parquet_pieces']
 
-# %% ../../nbs/86_parquet.ipynb #accdb7a2
+# %% ../../nbs/86_parquet.ipynb #0a4a7b36
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -43,7 +44,7 @@ def _folder_columns(file: Path) -> dict[str, str]:
     pairs = (part.split("=", 1) for part in file.parent.parts if "=" in part)
     return {name: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for name, value in pairs}
 
-# %% ../../nbs/86_parquet.ipynb #6fbd2675
+# %% ../../nbs/86_parquet.ipynb #3c6fa2c3
 def _typed(column: pa.Array) -> np.ndarray:
     if pa.types.is_floating(column.type):
         column = pa.array(column.to_numpy(zero_copy_only=False).astype(float), from_pandas=True)
@@ -82,6 +83,8 @@ def parquet_pieces(path: Path, rows_for: Callable[[int], int]) -> Iterator[Calla
         with _opened(file) as source:
             facts, same = source.metadata, _folder_columns(file.relative_to(path))
             own = [name for name in source.schema_arrow.names if not re.fullmatch(r"__\w*index\w*__", name)]
+        if twice := [name for name, count in Counter(map(str.casefold, own)).items() if count > 1]:
+            raise ValueError(f"two columns of {file.name} are called {twice[0]!r}. Rename one.")
         names = names or list(dict.fromkeys([*own, *same]))
         if odd := sorted(set(names) ^ {*own, *same}):
             raise ValueError(

@@ -11,7 +11,7 @@ __all__ = ['findings', 'as_text', 'share_bar', 'as_html']
 from html import escape
 from typing import Any
 
-# %% ../../nbs/67_summary.ipynb #47922488
+# %% ../../nbs/67_summary.ipynb #da70a803
 def findings(model: Any) -> dict[str, str]:
     "What a fitted model found, in words."
     interval, n_aside = model.background_interval_, len(model.calibration_.scores_)
@@ -22,11 +22,12 @@ def findings(model: Any) -> dict[str, str]:
         found = "no evidence of any, so there is no background class"
         found += f" (up to {interval[1]:.0%} could go unnoticed)" if interval and interval[1] else ""
     sampled = model.max_pool and model._n_pool > model.max_pool
+    rejection = f"{model.reject_rate:.1%} of familiar rows, by a threshold set on {n_aside:,} of them"
     lines = {
         "background": found,
         "sample": f"{model.max_pool:,} of the {model._n_pool:,} unlabelled rows" if sampled else "",
         "view": getattr(model.stages_["background"], "chosen_", ""),
-        "rejection": f"{model.reject_rate:.1%} of familiar rows, by a threshold set on {n_aside:,} of them",
+        "rejection": rejection if model.reject_rate else "off, so no row is called unknown",
     }
     return {name: text for name, text in lines.items() if text}
 
