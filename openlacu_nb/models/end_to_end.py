@@ -36,7 +36,7 @@ def joint_loss(
     untold = pool.log_softmax(dim=1) + pad(logsigmoid(-rates), (0, pool.shape[1] - len(rates)))
     return -labelled_share * told.mean() - (1 - labelled_share) * untold.logsumexp(dim=1).mean()
 
-# %% ../../nbs/12_end_to_end.ipynb #d48632f0
+# %% ../../nbs/12_end_to_end.ipynb #ff912153
 class EndToEnd(NetworkClassifier):
     "Learn the K+1 classes and the labelling rates with one network."
 
@@ -69,19 +69,21 @@ def _trained(settings: EndToEnd, state: State, n_outputs: int) -> tuple[nn.Modul
         torch.tensor(state.labels, device=device),
     )
     labelled, pool = (y >= 0).nonzero()[:, 0], (y < 0).nonzero()[:, 0]
-    share = len(labelled) / len(y)
+    observed = np.zeros(len(y), bool) if state.observed is None else state.observed
+    share, hinted = len(labelled) / len(y), torch.tensor(observed, device=device)
     pair = Averaged(Network(settings.network, state.rows.shape[1:], n_outputs, state.run.seed), steps)
     start = torch.full((int(y.max()) + 1,), share).logit(eps=0.01)
     slow = nn.Parameter(start / 5)  # the rates' logits are five times this, so that they learn faster
 
     def loss(step: int) -> Tensor:
-        told = draw(labelled, 64)
-        logits = pair.live(augment(x[torch.cat([told, draw(pool if len(pool) else labelled, 64)])]))
+        told, untold = draw(labelled, 64), draw(pool if len(pool) else labelled, 64)
+        logits = pair.live(augment(x[torch.cat([told, untold])]))
         entropy = -(logits[64:].softmax(dim=1) * logits[64:].log_softmax(dim=1)).sum(dim=1).mean()
         penalty = settings.entropy_weight * ramp(step, steps / 2) * entropy
-        return joint_loss(logits[:64], y[told], logits[64:], 5 * slow, share) / share + penalty
+        hint = (ramp(step, steps / 4) - 1) * (hinted[untold] * logits[64:].log_softmax(dim=1)[:, -1]).mean()
+        return joint_loss(logits[:64], y[told], logits[64:], 5 * slow, share) / share + penalty + hint
 
-    whole, identity = nn.ModuleList([pair, nn.ParameterList([slow])]), (settings, state.rows, state.labels)
+    whole = nn.ModuleList([pair, nn.ParameterList([slow])])
     run = partial(train, whole, loss, steps, adam(settings.learning_rate), state.run)
-    run("end to end", identity, lambda _: pair.update())
+    run("end to end", (settings, state.rows, state.labels, observed), lambda _: pair.update())
     return pair.average, 5 * slow
