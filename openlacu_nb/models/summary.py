@@ -11,7 +11,7 @@ __all__ = ['findings', 'as_text', 'share_bar', 'as_html']
 from html import escape
 from typing import Any
 
-# %% ../../nbs/67_summary.ipynb #da70a803
+# %% ../../nbs/67_summary.ipynb #9a09d79a
 def findings(model: Any) -> dict[str, str]:
     "What a fitted model found, in words."
     interval, n_aside = model.background_interval_, len(model.calibration_.scores_)
@@ -23,6 +23,8 @@ def findings(model: Any) -> dict[str, str]:
         found += f" (up to {interval[1]:.0%} could go unnoticed)" if interval and interval[1] else ""
     sampled = model.max_pool and model._n_pool > model.max_pool
     rejection = f"{model.reject_rate:.1%} of familiar rows, by a threshold set on {n_aside:,} of them"
+    if not model.calibration_.can_keep(model.reject_rate):
+        rejection = "only far outside the training range, as there are too few rows to set a threshold"
     lines = {
         "background": found,
         "sample": f"{model.max_pool:,} of the {model._n_pool:,} unlabelled rows" if sampled else "",
