@@ -22,6 +22,10 @@ class Page(HTMLParser):
         if tag in ("a", "img"):
             self.links += [value for name, value in attrs if name in ("href", "src") and value]
 
+    def handle_data(self, data: str) -> None:
+        # nbdev links a name in backticks itself. Inside a link of ours, its link is left as text.
+        self.links += re.findall(r"\]\((http://localhost[^)]*)", data)
+
 
 def dead_links() -> Iterator[str]:
     pages = {path: Page(path) for path in (ROOT / "_docs").glob("*.html")}
