@@ -8,8 +8,9 @@ format:
     toc: true
     code-overflow: wrap
     grid:
+      sidebar-width: 220px
       body-width: 1000px
-      margin-width: 200px
+      margin-width: 170px
     html-math-method: mathml
 
 website:
