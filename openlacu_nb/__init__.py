@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from openlacu_nb.review.report import report as report
     from openlacu_nb.review.suggest import suggest as suggest
 
-# %% ../nbs/99_package.ipynb #e441aba6
+# %% ../nbs/99_package.ipynb #c98dccd4
 _all_ = ["OpenLACU", "ESAStar", "load", "LabelledKFold", "LabelledScorer",
          "groups", "suggest", "audit", "score_audit", "check", "report"]  # fmt: skip
 _HOMES = {

@@ -40,7 +40,7 @@ def _run(grid: dict[str, Any], measure: Callable[..., dict[str, Any]], output: P
     cases = [dict(zip(grid, values)) for values in product(*grid.values())]
     return run_cases(cases, measure, output, shlex.join(["openlacu", *sys.argv[1:]]), sys.stderr.isatty())
 
-# %% ../../nbs/94_bench_commands.ipynb #6f4a117f
+# %% ../../nbs/94_bench_commands.ipynb #cd9deddf
 def _protocol_command(data: str) -> Callable[..., None]:
     def command(
         recipe: Annotated[str, Option(help="auto, paper, esa-lp or esa-gat.")] = "auto",
@@ -86,10 +86,11 @@ def _protocol_command(data: str) -> Callable[..., None]:
     return command
 
 
-bench.command("mnist", help="Open-LACU's MNIST experiment.")(_protocol_command("mnist"))
-bench.command("cifar10", help="Open-LACU's CIFAR-10 experiment. From scratch, it needs a GPU.")(
-    _protocol_command("cifar10")
-)
+for _name, _about in [
+    ("mnist", "Open-LACU's MNIST experiment."),
+    ("cifar10", "Open-LACU's CIFAR-10 experiment. From scratch, it needs a GPU."),
+]:
+    bench.command(_name, help=_about)(_protocol_command(_name))
 
 # %% ../../nbs/94_bench_commands.ipynb #73e2a7cc
 @bench.command("esa")
