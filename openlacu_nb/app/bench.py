@@ -7,9 +7,10 @@ Docs: http://localhost:8000/bench_commands.html.md"""
 # %% auto #0
 __all__ = ['bench']
 
-# %% ../../nbs/94_bench_commands.ipynb #f7bd7143
+# %% ../../nbs/94_bench_commands.ipynb #f9c8f1f4
 import shlex
 import sys
+import warnings
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -20,11 +21,11 @@ from typer import Option, Typer
 
 from ..core.files import replacing
 
-# %% ../../nbs/94_bench_commands.ipynb #e1bb0915
+# %% ../../nbs/94_bench_commands.ipynb #797eb891
 bench = Typer(help="Run a benchmark. Each one resumes if you run it again.", no_args_is_help=True)
 _Output = Annotated[Path, Option("--output", "-o", help="The result file.")]
 _Seeds = Annotated[int, Option(min=1, help="How many trials.")]
-_Data = Annotated[str, Option(help="Data sets, with commas. By default, all.")]
+_Data = Annotated[str, Option(help="Data sets, with commas. By default, all that can be had.")]
 
 
 def _chosen(text: str, choices: Any, default: Any = None) -> list[str]:
@@ -32,6 +33,17 @@ def _chosen(text: str, choices: Any, default: Any = None) -> list[str]:
     if strange := [name for name in names if name not in choices]:
         raise ValueError(f"There is no {strange[0]!r}. Choose from {', '.join(choices)}.")
     return names
+
+
+def _data_sets(text: str, choices: Any) -> list[str]:
+    from openlacu_nb.bench.datasets import data_folder, obtainable
+
+    names = _chosen(text, choices)
+    if missing := [name for name in names if not text and not obtainable(name)]:
+        warnings.warn(
+            f"Skipping {missing}, which have no download and are not in {data_folder()}.", stacklevel=2
+        )
+    return [name for name in names if name not in missing]
 
 
 def _run(grid: dict[str, Any], measure: Callable[..., dict[str, Any]], output: Path) -> Any:
@@ -92,7 +104,7 @@ for _name, _about in [
 ]:
     bench.command(_name, help=_about)(_protocol_command(_name))
 
-# %% ../../nbs/94_bench_commands.ipynb #73e2a7cc
+# %% ../../nbs/94_bench_commands.ipynb #3d15d360
 @bench.command("esa")
 def _esa(
     data: _Data = "",
@@ -109,7 +121,7 @@ def _esa(
 
     from openlacu_nb.bench import esa
 
-    names = _chosen(data, [*esa.SMALL, *([] if tune else esa.LARGE)])
+    names = _data_sets(data, [*esa.SMALL, *([] if tune else esa.LARGE)])
     grid: dict[str, Any] = dict(
         seed=range(1000 * tune, 1000 * tune + splits), data=names, setting=range(6) if tune else [None]
     )
@@ -124,7 +136,7 @@ def _esa(
             drawing.savefig(file, dpi=130, format=figure.suffix[1:] or "png")
         print(f"\nMean rank\n{ranks.round(3).to_string()}\nSaved a figure as {figure}")
 
-# %% ../../nbs/94_bench_commands.ipynb #ad93bfda
+# %% ../../nbs/94_bench_commands.ipynb #311b6b28
 @bench.command("few-label")
 def _few_label(
     data: _Data = "",
@@ -137,13 +149,13 @@ def _few_label(
     "The default with 10 or 50 labels a class, beside the paper's recipe and scikit-learn."
     from openlacu_nb.bench import few_label
 
-    grid: dict[str, Any] = dict(seed=range(seeds), data=_chosen(data, few_label.TASKS))
+    grid: dict[str, Any] = dict(seed=range(seeds), data=_data_sets(data, few_label.TASKS))
     grid["scenario"] = _chosen(scenarios, few_label.SCENARIOS)
     grid["method"] = ["default", *few_label.ABLATIONS] if ablate else _chosen(methods, few_label.METHODS)
     results = _run(grid, few_label.measure_few_label_case, output).drop(columns="seed")
     print(results.groupby(["scenario", "method"]).mean(numeric_only=True).round(1).to_string())
 
-# %% ../../nbs/94_bench_commands.ipynb #1d2bb967
+# %% ../../nbs/94_bench_commands.ipynb #458e5f83
 @bench.command("review")
 def _review(
     tools: Annotated[str, Option(help="groups, suggest, flips, audit, drift. By default, all.")] = "",
@@ -154,7 +166,7 @@ def _review(
     "Groups, suggestions, audits and drift checks, against the hidden truth."
     from openlacu_nb.bench.review import TASKS, TOOLS, measure_review_case
 
-    grid = dict(tool=_chosen(tools, TOOLS), data=_chosen(data, TASKS), seed=range(seeds))
+    grid = dict(tool=_chosen(tools, TOOLS), data=_data_sets(data, TASKS), seed=range(seeds))
     for tool, results in _run(grid, measure_review_case, output).drop(columns="seed").groupby("tool"):
         means = results.dropna(axis=1, how="all").groupby("data").mean(numeric_only=True)
         print(f"{tool}\n{means.T.assign(mean=means.mean()).T.round(2).to_string()}\n")

@@ -7,7 +7,8 @@ Docs: http://localhost:8000/parquet.html.md"""
 # %% auto #0
 __all__ = ['parquet_files', 'parquet_pieces']
 
-# %% ../../nbs/86_parquet.ipynb #0a4a7b36
+# %% ../../nbs/86_parquet.ipynb #23f6297a
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -22,7 +23,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
-from .cells import as_typed
+from .cells import as_typed, marked_typed
 
 # %% ../../nbs/86_parquet.ipynb #a3df9bc2
 def parquet_files(path: Path) -> list[Path]:
@@ -44,7 +45,7 @@ def _folder_columns(file: Path) -> dict[str, str]:
     pairs = (part.split("=", 1) for part in file.parent.parts if "=" in part)
     return {name: unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "") for name, value in pairs}
 
-# %% ../../nbs/86_parquet.ipynb #3c6fa2c3
+# %% ../../nbs/86_parquet.ipynb #e76c7068
 def _typed(column: pa.Array) -> np.ndarray:
     if pa.types.is_floating(column.type):
         column = pa.array(column.to_numpy(zero_copy_only=False).astype(float), from_pandas=True)
@@ -59,9 +60,9 @@ def _opened(file: Path) -> Iterator[ParquetFile]:
         with ParquetFile(file, buffer_size=2**16, pre_buffer=False) as source:
             yield source
     except (OSError, pa.ArrowException) as error:
-        raise ValueError(
-            f"{file.name} is missing, damaged or not Parquet. Write it again. ({error})"
-        ) from error
+        if number := getattr(error, "errno", None):  # the file may be sound, and out of reach
+            raise OSError(number, os.strerror(number), str(file)) from error
+        raise ValueError(f"{file.name} is damaged or not Parquet. Write it again. ({error})") from error
 
 
 def _piece(
@@ -70,7 +71,9 @@ def _piece(
     with _opened(file) as source:
         batch = next(islice(source.iter_batches(size, [group], use_threads=False), skip, None))
     cells = [[same[name]] * len(batch) if name in same else _typed(batch[name]) for name in names]
-    return pd.DataFrame(np.array(cells, object).T, range(row, row + len(batch)), names, dtype=object)
+    table = pd.DataFrame(np.array(cells, object).T, range(row, row + len(batch)), names, dtype=object)
+    kinds = (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal)
+    return marked_typed(table, sorted(f.name for f in batch.schema if any(kind(f.type) for kind in kinds)))
 
 
 def parquet_pieces(path: Path, rows_for: Callable[[int], int]) -> Iterator[Callable[[], pd.DataFrame]]:

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/sheets.html.md"""
 # %% auto #0
 __all__ = ['ID', 'row_keys', 'image_keys', 'write_sheet', 'answers_in', 'with_sheets', 'relabelled_images']
 
-# %% ../../nbs/87_sheets.ipynb #11d56bc4
+# %% ../../nbs/87_sheets.ipynb #eeb9c3be
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
@@ -15,10 +15,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from .cells import as_csv, byte_order_mark, free_name
+from .cells import as_csv, byte_order_mark, free_name, name_key
 from ..core.files import replacing
 
-# %% ../../nbs/87_sheets.ipynb #5d0c20ca
+# %% ../../nbs/87_sheets.ipynb #a8d704e3
 ID = "lacu_id"
 
 
@@ -29,7 +29,7 @@ def _key(content: bytes) -> str:
 def row_keys(cells: pd.DataFrame, label: str | None) -> list[str]:
     "The `lacu_id` of each row of a table as typed."
     cells = cells.drop(columns=[label], errors="ignore").fillna("")
-    names = [" ".join(name.split()).casefold() for name in cells]
+    names = [name_key(name) for name in cells]
     filled = (
         sorted((n, cell.strip()) for n, cell in zip(names, row) if cell.strip()) for row in cells.to_numpy()
     )

@@ -7,14 +7,14 @@ Docs: http://localhost:8000/table_files.html.md"""
 # %% auto #0
 __all__ = ['MAX_COLUMNS', 'MAX_UNPACKED', 'PIECE_CELLS', 'spelt_as', 'table_pieces']
 
-# %% ../../nbs/85_table_files.ipynb #a5cffdde
+# %% ../../nbs/85_table_files.ipynb #c95adfbd
 import csv
 import io
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ import numpy as np
 import pandas as pd
 from charset_normalizer import from_bytes
 
-from .cells import as_typed, unescape
+from .cells import as_typed, marked_typed, name_key, unescape
 from .parquet import parquet_pieces
 
 # %% ../../nbs/85_table_files.ipynb #2b382273
@@ -74,7 +74,7 @@ def _text_cells(path: Path, encoding: str) -> Iterator[pd.DataFrame]:
                 raise ValueError(f"row {long[0] + 1} has more cells than those at the top. Quote its text.")
             yield cells
 
-# %% ../../nbs/85_table_files.ipynb #6add8bec
+# %% ../../nbs/85_table_files.ipynb #fa30038d
 def _workbook_cells(path: Path, sheet: str | None) -> pd.DataFrame:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
@@ -84,36 +84,36 @@ def _workbook_cells(path: Path, sheet: str | None) -> pd.DataFrame:
         if len(filled) > 1 and sheet not in filled:
             raise ValueError(f"it has the sheets {filled}. Choose one with --sheet.")
         chosen = sheet if sheet in filled else filled[0] if filled else 0
-        return pd.read_excel(book, chosen, header=None, dtype=object, na_filter=False).map(as_typed)
+        values = pd.read_excel(book, chosen, header=None, dtype=object, na_filter=False)
+    cells = values.map(as_typed)
+    cells.attrs["fractions"] = values.map(lambda value: isinstance(value, float)).any().tolist()
+    return cells
 
-# %% ../../nbs/85_table_files.ipynb #9a000e39
-def _key(name: str) -> str:
-    return " ".join(name.split()).casefold()
-
-
+# %% ../../nbs/85_table_files.ipynb #ed3b5747
 def spelt_as(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     "`table`, with each column that matches one of `names` spelt as it is there."
-    spellings = {_key(name): name for name in names}
-    return table.rename(columns=lambda name: spellings.get(_key(name), name))
+    spellings = {name_key(name): name for name in names}
+    return table.rename(columns=lambda name: spellings.get(name_key(name), name))
 
 
 def _header(cells: np.ndarray, filled: np.ndarray) -> tuple[int, list[str]]:
     "How many rows the header and any title take, and each column's name."
     counts = filled.sum(axis=1)
     fullest = counts[counts > 0][:200].max()
+    counts += ~filled[:, 0] & filled[:, 1:].all(axis=1) & (counts > 0)  # pandas leaves its index unnamed
     top = int((counts >= max(min(2, fullest), min(fullest - 1, 0.75 * fullest))).argmax())
     return top + 1, [unescape(" ".join(name.split())) for name in cells[top]]
 
 
 def _named(given: list[str], used: np.ndarray) -> list[str]:
     names = [given[place] or str(place + 1) for place in np.flatnonzero(used)]
-    if twice := [name for name, count in Counter(map(_key, names)).items() if count > 1]:
+    if twice := [name for name, count in Counter(map(name_key, names)).items() if count > 1]:
         raise ValueError(
             f"two columns are called {twice[0]!r}. Rename one, or pass --no-header if there is none."
         )
     return names
 
-# %% ../../nbs/85_table_files.ipynb #e9ade4c8
+# %% ../../nbs/85_table_files.ipynb #54608915
 def _filled(cells: np.ndarray) -> np.ndarray:
     return np.frompyfunc(str.strip, 1, 1)(cells) != ""
 
@@ -133,7 +133,8 @@ def _tidied(read: Callable[[], Iterable[pd.DataFrame]], header: bool) -> Iterato
             names, keep[:top] = _named(given, used), False
         if keep.any():
             texts = np.frompyfunc(unescape, 1, 1)(cells[keep][:, used])
-            yield pd.DataFrame(texts, raw.index[keep] + 1, names, dtype=object)
+            typed = compress(names or (), compress(raw.attrs.get("fractions", ()), used))
+            yield marked_typed(pd.DataFrame(texts, raw.index[keep] + 1, names, dtype=object), list(typed))
 
 # %% ../../nbs/85_table_files.ipynb #a57554d5
 def _pieces(path: Path, header: bool, sheet: str | None) -> Iterator[Callable[[], pd.DataFrame]]:

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/abc_vs_eabc.html.md"""
 # %% auto #0
 __all__ = ['abc_loss', 'eabc_loss', 'EABC']
 
-# %% ../../nbs/02_abc_vs_eabc.ipynb #643e4314
+# %% ../../nbs/02_abc_vs_eabc.ipynb #ac305b2b
 from copy import deepcopy
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as bce
 
-from ..core.augment import Augmentation, standard_augment
+from ..core.augment import Augmentation, sample_of, standard_augment
 from ..core.devices import pick_device
 from ..core.networks import Network, outputs
 from ..core.state import Stage, State
@@ -32,7 +32,7 @@ def eabc_loss(labelled: Tensor, unlabelled: Tensor, targets: Tensor) -> Tensor:
     "Cross-entropy on logits: `labelled` rows towards 1, and `unlabelled` rows towards their `targets`."
     return bce(labelled, torch.ones_like(labelled)) + bce(unlabelled, targets)
 
-# %% ../../nbs/02_abc_vs_eabc.ipynb #3b99fa27
+# %% ../../nbs/02_abc_vs_eabc.ipynb #ae8f74de
 class EABC(Stage):
     "Score how much each row resembles the labelled ones, with a network trained by E-ABC."
 
@@ -69,6 +69,7 @@ class EABC(Stage):
                 earlier.load_state_dict(network.state_dict())
             return eabc_loss(on_labelled, on_pool, earlier.eval()(batch[n:])[:, 0].sigmoid())
 
-        both, identity = nn.ModuleList([network, earlier]), (self, state.rows, state.labels)
+        both = nn.ModuleList([network, earlier])
+        identity = (self, sample_of(augment, state), state.rows, state.labels)
         train(both, loss, self.epochs * epoch, adam(self.learning_rate), run, "E-ABC", identity)
         return replace(state, scores=outputs(network, state.rows, run.device)[:, 0].numpy())

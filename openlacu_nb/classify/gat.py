@@ -75,13 +75,13 @@ def _within_two_links(edges: Tensor, told: Tensor) -> tuple[Tensor, Tensor, Tens
     rows = first.unique()
     return rows, torch.searchsorted(rows, first), torch.searchsorted(rows, second)
 
-# %% ../../nbs/08_gat.ipynb #1c0c829c
+# %% ../../nbs/08_gat.ipynb #d23faee6
 class GAT(Stage):
     "Pseudo-label the pool with a graph attention network."
 
     def __init__(
         self,
-        steps: int = 60,  # Of Adam, each on the whole graph
+        steps: int = 60,  # Of Adam, each on all the labels
         heads: int = 8,  # In the first layer, of 8 units each
         drop: float = 0.6,  # The dropout of attention and hidden units
         learning_rate: float = 0.005,  # Adam's

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/mixmatch_k_plus_1.html.md"""
 # %% auto #0
 __all__ = ['sharpen', 'guess', 'mixup', 'mixmatch_loss', 'ramp', 'NetworkClassifier', 'MixMatch']
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #f6f2238a
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #9ac40fd4
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -17,7 +17,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, mse_loss, one_hot
 
-from ..core.augment import Augmentation, standard_augment
+from ..core.augment import Augmentation, sample_of, standard_augment
 from ..core.devices import pick_device
 from ..core.networks import Network, outputs
 from ..core.state import Stage, State
@@ -66,7 +66,7 @@ class NetworkClassifier(Stage):
         logits = outputs(self.network_, state.rows, state.run.device)
         return replace(state, logits=logits.numpy(), proba=logits.softmax(dim=1).numpy())
 
-# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #5983da47
+# %% ../../nbs/04_mixmatch_k_plus_1.ipynb #659200a7
 class MixMatch(NetworkClassifier):
     "Learn the known classes and background from the labels, D_obs and the rest of the pool."
 
@@ -103,7 +103,8 @@ class MixMatch(NetworkClassifier):
             pair.update()
             return self.monitor(done, pair.average) if self.monitor else None
 
-        loss, identity = _step_loss(self, pair.live, state, steps), (self, state.rows, state.targets)
+        loss = _step_loss(self, pair.live, state, steps)
+        identity = (self, sample_of(self.augment, state), state.rows, state.targets)
         self.history_ = train(
             pair, loss, steps, adam(self.learning_rate), state.run, "MixMatch", identity, after_step
         )

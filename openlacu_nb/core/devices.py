@@ -10,10 +10,10 @@ __all__ = ['pick_device', 'mixed_precision']
 # %% ../../nbs/44_devices.ipynb #21c48294
 import torch
 
-# %% ../../nbs/44_devices.ipynb #e3a04978
-def pick_device(name: str = "auto") -> torch.device:
+# %% ../../nbs/44_devices.ipynb #9f628be9
+def pick_device(name: str | torch.device = "auto") -> torch.device:
     "The device called `name`; for `auto`, a CUDA GPU if there is one."
-    if name == "auto":
+    if (name := str(name)) == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if name.startswith("cuda") and not torch.cuda.is_available():
         raise ValueError(

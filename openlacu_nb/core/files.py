@@ -7,24 +7,29 @@ Docs: http://localhost:8000/files.html.md"""
 # %% auto #0
 __all__ = ['replacing']
 
-# %% ../../nbs/42_files.ipynb #7f9e0e21
+# %% ../../nbs/42_files.ipynb #2091e11c
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-# %% ../../nbs/42_files.ipynb #de11014b
+# %% ../../nbs/42_files.ipynb #5a74a8c4
 @contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     "Open a file that replaces `path` if the block ends without an error."
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot write {path}: its folder does not exist. Create the folder first.")
+    if Path(path).exists() and not target.is_file():
+        raise OSError(f"Cannot write {path}: it is not an ordinary file. Give another name.")
     partial = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
         with partial.open("wb") as file:
+            if target.exists():
+                shutil.copymode(target, partial)
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -7,9 +7,10 @@ Docs: http://localhost:8000/training.html.md"""
 # %% auto #0
 __all__ = ['seeded', 'draw', 'Averaged', 'adam', 'train']
 
-# %% ../../nbs/48_training.ipynb #5007b0d2
+# %% ../../nbs/48_training.ipynb #9efbfc29
 import hashlib
 import io
+import json
 import math
 import random
 import re
@@ -31,15 +32,17 @@ from .devices import pick_device
 from .files import replacing
 from .state import Run
 
-# %% ../../nbs/48_training.ipynb #aa029537
+# %% ../../nbs/48_training.ipynb #3d282242
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     "Seed Python, NumPy and PyTorch inside the block, and restore their state after it."
     python, numpy = random.getstate(), np.random.get_state()
-    with torch.random.fork_rng(devices=range(torch.cuda.device_count())):
+    gpus = range(torch.cuda.device_count() if torch.cuda.is_initialized() else 0)  # asking would start CUDA
+    with torch.random.fork_rng(devices=gpus):
         random.seed(seed)
         np.random.seed(seed)
-        torch.manual_seed(seed)
+        for generator in (torch.default_generator, *(torch.cuda.default_generators[gpu] for gpu in gpus)):
+            generator.manual_seed(seed)
         try:
             yield
         finally:
@@ -67,23 +70,31 @@ class Averaged(nn.Module):
             if slow.is_floating_point():  # batch norm's statistics too, so that they match the weights
                 slow.lerp_(fast, 1 - self.decay)
 
-# %% ../../nbs/48_training.ipynb #25665de7
+# %% ../../nbs/48_training.ipynb #c6b6a7cf
+def _as_bytes(part: Any) -> bytes:
+    if isinstance(part, partial):
+        with seeded(0), torch.no_grad():
+            part = part().float().cpu().numpy()
+    if isinstance(part, np.ndarray):
+        return part.tobytes()
+    return re.sub(r" at 0x\w+", "", repr(part.get_params() if hasattr(part, "get_params") else part)).encode()
+
+
 def _checkpoint_path(run: Run, name: str, network: nn.Module, identity: Sequence[Any]) -> Path | None:
     if run.checkpoints is None:
         return None
     digest = hashlib.sha256()
     for part in (run.seed, *identity, *(w.cpu().numpy() for w in network.state_dict().values())):
-        if isinstance(part, np.ndarray):
-            digest.update(part.tobytes())
-        else:
-            digest.update(re.sub(r" at 0x\w+", "", repr(part)).encode())
+        digest.update(_as_bytes(part))
     run.checkpoints.mkdir(parents=True, exist_ok=True)
     return run.checkpoints / f"{name}-{digest.hexdigest()[:16]}.pt"
 
 
 def _save(path: Path, network: nn.Module, optimiser: torch.optim.Optimizer, done: int, log: list) -> None:
-    saved = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "done": done, "log": log}
-    saved["random"] = [torch.get_rng_state(), *torch.cuda.get_rng_state_all()]
+    saved = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "done": done}
+    saved["log"] = json.dumps(log, default=lambda v: v.tolist() if hasattr(v, "tolist") else repr(v))
+    gpus = torch.cuda.get_rng_state_all() if torch.cuda.is_initialized() else []
+    saved["random"] = [torch.get_rng_state(), *gpus]
     torch.save(saved, packed := io.BytesIO())  # PyTorch's own writer would hide why a write failed
     with replacing(path) as file:
         file.write(packed.getbuffer())
@@ -97,7 +108,7 @@ def _resume(path: Path | None, network: nn.Module, optimiser: torch.optim.Optimi
     optimiser.load_state_dict(saved["optimiser"])
     torch.set_rng_state(saved["random"][0])
     torch.cuda.set_rng_state_all(saved["random"][1 : 1 + torch.cuda.device_count()])
-    return saved["done"], saved["log"]
+    return saved["done"], json.loads(saved["log"])
 
 # %% ../../nbs/48_training.ipynb #0229106c
 def adam(rate: float, weight_decay: float = 0.0) -> Callable[..., torch.optim.Optimizer]:

@@ -47,7 +47,7 @@ def _pretrained(kind: str, name: str | None) -> Any:
     make = TextEncoder if kind in ("texts", "table") else ImageEncoder
     return make() if name is None else make(name)
 
-# %% ../../nbs/59_intake.ipynb #fcc9ec98
+# %% ../../nbs/59_intake.ipynb #48553ab9
 class Intake(BaseEstimator):
     "Match the columns of `X`, and encode whatever is not yet numbers."
 
@@ -92,12 +92,13 @@ class Intake(BaseEstimator):
 
     def matched(self, X: Any, owner: str) -> Any:
         "`X` with the columns that were used in the fit."
-        if self.named_ and isinstance(X, pd.DataFrame) and X.columns.tolist() == list(self.kinds_):
+        table, used = isinstance(self.encoder_, TableEncoder), list(self.kinds_)
+        if (self.named_ or table) and isinstance(X, pd.DataFrame) and X.columns.tolist() == used:
             return X
         if self.named_ and has_names(X):
             if missing := [name for name in self.kinds_ if name not in X]:
                 raise ValueError(f"X lacks the columns {missing}, which the model was fitted with. Add them.")
-            return X[list(self.kinds_)]
+            return X[used]
         if self.kind_ == "images" and X.ndim > 2:
             return X
         if (X.ndim == 2 or self.names_) and X.shape[1:] != (self.width_,):
@@ -105,8 +106,7 @@ class Intake(BaseEstimator):
                 f"X has {X.shape[1] if X.ndim > 1 else 1} features, but {owner} is expecting {self.width_} "
                 "features as input. Pass the same columns as in fit, in the same order."
             )
-        table = isinstance(self.encoder_, TableEncoder)
-        return pd.DataFrame(X).set_axis(self.names_, axis=1) if table else X
+        return pd.DataFrame(X).set_axis(self.names_, axis=1)[used] if table else X
 
     def as_table(self, X: Any) -> pd.DataFrame:
         "Matched rows in columns that a person could read. Images and sparse rows have none."

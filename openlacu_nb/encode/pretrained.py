@@ -56,7 +56,7 @@ def _cached(keys: list[bytes], encode: Callable[[list[int]], np.ndarray], verbos
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
         return np.stack([np.frombuffer(found[0], np.float32) for key in keys if (found := stored(key))])
 
-# %% ../../nbs/58_pretrained.ipynb #456629be
+# %% ../../nbs/58_pretrained.ipynb #c3083b84
 def _extra(module: str) -> Any:
     try:
         return importlib.import_module(module)
@@ -96,6 +96,11 @@ class _Pretrained(TransformerMixin, BaseEstimator):
     def _vectors(
         self, contents: Sequence[bytes], encode: Callable[[list[int]], np.ndarray], verbose: bool
     ) -> np.ndarray:
+        if self.revision_ is None and not Path(self.name).is_dir():
+            raise FileNotFoundError(
+                f"The model's encoder was in the folder {self.name}, which is not there. Put it back, or "
+                "work from the folder in which the model was fitted."
+            )
         files = sorted(Path(self.name).glob("*")) if self.revision_ is None else []
         version = self.revision_ or [(file.name, file.stat().st_mtime_ns) for file in files]
         maker = f"{type(self).__name__} {self.name} {getattr(self, 'size', '')} {version} ".encode()

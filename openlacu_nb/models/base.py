@@ -80,7 +80,7 @@ def _fitted(transformer: Any, X: Any, codes: np.ndarray) -> Any:
         return clone(transformer).fit(take(X, labelled), codes[labelled])
     return clone(transformer).fit(X)
 
-# %% ../../nbs/66_estimator.ipynb #31463c10
+# %% ../../nbs/66_estimator.ipynb #dbbc9d35
 class StagedClassifier(ClassifierMixin, BaseEstimator):
     "A classifier that runs its `stages_` on the rows that its `reader_` makes."
 
@@ -120,8 +120,8 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
 
     def _begin(
         self, X: Any, y: Any, encoder: Any = None, max_pool: int | None = None
-    ) -> tuple[Any, np.ndarray, Run]:
-        "Forget any earlier fit, take the rows in, and settle how this fit runs."
+    ) -> tuple[Any, np.ndarray, Run, np.ndarray]:
+        "Forget any earlier fit. Return the rows and labels, how this fit runs, and which rows could be read."
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         run, partitioned = _run(self), is_partitioned(X)
@@ -143,12 +143,10 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
             X = on_workers(partial(self.intake_.transform, device=self.device), _cut(X, 256))
         else:
             X = self.intake_.transform(X, self.verbose, self.device)
-        readable = (
-            ~np.isnan(X[:, 0])
-            if self.intake_.kind_ == "images" and self.reader_.transformer is None
-            else None
-        )
-        return (X, y, run) if readable is None else (X[readable], y[readable], run)
+        if self.intake_.kind_ != "images" or self.reader_.transformer is not None:
+            return X, y, run, np.ones(len(y), bool)
+        readable = ~np.isnan(X[:, 0])
+        return X[readable], y[readable], run, readable
 
     def _blocks(self, X: Any) -> Iterator[State]:
         check_is_fitted(self)

@@ -7,7 +7,7 @@ Docs: http://localhost:8000/end_to_end.html.md"""
 # %% auto #0
 __all__ = ['joint_loss', 'EndToEnd']
 
-# %% ../../nbs/12_end_to_end.ipynb #32615978
+# %% ../../nbs/12_end_to_end.ipynb #88b118dd
 from dataclasses import replace
 from functools import partial
 
@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, pad
 
 from ..classify.mixmatch import NetworkClassifier, ramp
-from ..core.augment import Augmentation, standard_augment
+from ..core.augment import Augmentation, sample_of, standard_augment
 from ..core.devices import pick_device
 from ..core.networks import Network
 from ..core.state import State
@@ -36,7 +36,7 @@ def joint_loss(
     untold = pool.log_softmax(dim=1) + pad(logsigmoid(-rates), (0, pool.shape[1] - len(rates)))
     return -labelled_share * told.mean() - (1 - labelled_share) * untold.logsumexp(dim=1).mean()
 
-# %% ../../nbs/12_end_to_end.ipynb #ff912153
+# %% ../../nbs/12_end_to_end.ipynb #1a95bb45
 class EndToEnd(NetworkClassifier):
     "Learn the K+1 classes and the labelling rates with one network."
 
@@ -85,5 +85,6 @@ def _trained(settings: EndToEnd, state: State, n_outputs: int) -> tuple[nn.Modul
 
     whole = nn.ModuleList([pair, nn.ParameterList([slow])])
     run = partial(train, whole, loss, steps, adam(settings.learning_rate), state.run)
-    run("end to end", (settings, state.rows, state.labels, observed), lambda _: pair.update())
+    identity = (settings, sample_of(augment, state), state.rows, state.labels, observed)
+    run("end to end", identity, lambda _: pair.update())
     return pair.average, 5 * slow

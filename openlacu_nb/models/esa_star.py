@@ -24,7 +24,7 @@ from .adapters import as_stage
 from .base import StagedClassifier, merge_copies
 from .recipes import esa_stages
 
-# %% ../../nbs/21_esa_star.ipynb #0336ef4b
+# %% ../../nbs/21_esa_star.ipynb #19ed7f32
 class ESAStar(StagedClassifier):
     "Closed-set semi-supervised learning: autoencoders, a graph, pseudo-labels and a classifier."
 
@@ -49,16 +49,17 @@ class ESAStar(StagedClassifier):
 
     def fit(self, X: Any, y: Any) -> "ESAStar":
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
-        X, y, run = self._begin(X, y)
+        X, y, run, readable = self._begin(X, y)
         classes, codes = encode_labels(y, self.unlabelled)
         first, group, _ = merge_copies(X, codes)
         self._n_known, self.stages_ = len(classes), esa_stages(self.pseudo_labeller, self.n_neighbours)
         for slot, own in {"encoder": self.ensemble, "classifier": self.classifier}.items():
             if own is not None:
                 self.stages_[slot] = as_stage(slot, own)
+        found = np.full(len(readable), -1)
         with seeded(run.seed):
             rows = self.reader_.fit_transform(take(X, first), codes[first])
-            found = self._learn(rows, codes[first], np.bincount(group), run).best_labels[group]
+            found[readable] = self._learn(rows, codes[first], np.bincount(group), run).best_labels[group]
         self.transduction_ = (classes if found.min() >= 0 else with_answers(classes, self.unlabelled))[found]
         self.classes_ = classes
         return self

@@ -56,7 +56,7 @@ _MODULES = {
 }
 _HOMES = {name: f"openlacu_nb.{module}" for module, names in _MODULES.items() for name in names.split()}
 
-# %% ../../nbs/68_model_file.ipynb #ea89e4c5
+# %% ../../nbs/68_model_file.ipynb #00a0fdbc
 class _Writer:
     def __init__(self) -> None:
         self.arrays: dict[str, np.ndarray] = {}
@@ -69,7 +69,7 @@ class _Writer:
             return self.tree(value.item())
         if value is None or isinstance(value, bool | int | float | str):
             return value
-        if isinstance(value, Path):
+        if isinstance(value, Path | torch.device):
             return str(value)
         if isinstance(value, list):
             return [self.tree(item) for item in value]

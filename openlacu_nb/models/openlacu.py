@@ -32,7 +32,7 @@ from .summary import as_html, as_text
 from ..reject.conformal import Calibration, put_aside
 from ..reject.softmax import excess
 
-# %% ../../nbs/20_openlacu.ipynb #74841512
+# %% ../../nbs/20_openlacu.ipynb #65582b72
 class OpenLACU(StagedClassifier):
     "Say whether a row is one of the labelled classes, background from the unlabelled pile, or unknown."
 
@@ -69,7 +69,7 @@ class OpenLACU(StagedClassifier):
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
         _check_rate(self.reject_rate)
         encoder = None if isinstance(self.encoder, Stage) else self.encoder
-        X, y, run = self._begin(X, y, encoder, self.max_pool)
+        X, y, run, _ = self._begin(X, y, encoder, self.max_pool)
         answers, codes = encode_roles(y, self.unlabelled, self.background_label, self.unknown_label)
         self._n_known = len(answers) - 2
         first, group, eligible = merge_copies(X, codes)
