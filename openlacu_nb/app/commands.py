@@ -24,13 +24,13 @@ from ..models.file import load
 from ..models.openlacu import OpenLACU
 from ..review.survey import spelt_like
 
-# %% ../../nbs/91_commands.ipynb #49445ec7
+# %% ../../nbs/91_commands.ipynb #a98947f6
 def check_output(output: Path, inputs: Sequence[Path], is_csv: bool = False) -> None:
     "Refuse an `output` that could not be written, or that would destroy one of the `inputs`."
     if is_csv and output.suffix.lower() in (".xlsx", ".xls", ".parquet"):
         raise ValueError(f"The output is written as CSV, so name it {output.with_suffix('.csv')}.")
     if (output.exists() and not output.is_file()) or not output.resolve().parent.is_dir():
-        raise ValueError(f"Cannot write {output}. Give a file name in a folder that exists.")
+        raise ValueError(f"Cannot write {output}. Name an ordinary file, in a folder that exists.")
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise ValueError(f"{output} is also an input. Choose another name for the output.")
 
