@@ -13,6 +13,9 @@ function Link(link)
   if link.target:match("/blob/main/") then
     return {} -- nbdev's link to the hosted source
   end
+  if link.target:match(site .. ".*#_") then
+    return link.content -- nbdev links a private name too, though it has no heading
+  end
   if link.target:match(site) then
     link.target = link.target:gsub(site, "")
     if not quarto.doc.is_format("html:js") then -- the README leads to the notebooks
