@@ -21,7 +21,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# %% ../../nbs/84_cells.ipynb #854ce5d3
+# %% ../../nbs/84_cells.ipynb #3165ba74
 _MISSING = ["", "na", "n/a", "nan", "null", "?", "#n/a", "<na>"]
 
 
@@ -62,9 +62,10 @@ class _Cells:
         self.filled = ~np.asarray(pc.is_in(pc.utf8_lower(self.texts), pa.array(_MISSING))).reshape(shape)
         typed = set(table.attrs.get("typed", "").splitlines())
         self.typed = np.array([name_key(name) in typed for name in table], bool)
-        marks = "." if decimal == "." and set(table) <= {*words, *numbers} else ".,"
+        marks = {decimal} if decimal and set(table) <= {*words, *numbers} else {".", ","}
+        marks |= {"."} if typed else set()
         self.values = {mark: _read_as(self.texts, mark).reshape(shape) for mark in marks}
-        if "," in marks:
+        if typed and "," in marks:
             self.values[","] = np.where(self.typed[:, None], self.values["."], self.values[","])
         readable = np.any([~np.isnan(values) for values in self.values.values()], axis=0)
         mostly = readable.sum(axis=1) >= 0.8 * self.filled.sum(axis=1)
