@@ -67,7 +67,7 @@ def memberships(dye: np.ndarray) -> np.ndarray:
     power = (dye / dye.max(axis=1, keepdims=True)) ** 3
     return power / power.sum(axis=1, keepdims=True)
 
-# %% ../../nbs/10_background_share.ipynb #1fcac96c
+# %% ../../nbs/10_background_share.ipynb #9f82f386
 @dataclass(frozen=True)
 class Estimate:
     "What the places of the held-out labels say about the pool."
@@ -81,7 +81,7 @@ class Estimate:
         "The chance that a row with each of these `scores` is of a labelled class."
         return np.interp(scores, *self.curve)
 
-
+# %% ../../nbs/10_background_share.ipynb #da7859f2
 def estimate_share(
     scores: np.ndarray,  # Cross-fitted, on a logarithmic scale
     chances: np.ndarray,  # Cross-fitted `memberships`
@@ -119,7 +119,7 @@ def estimate_share(
     interval = max(0.0, min(share, low) - margin), min(1.0, max(share, high) + margin)
     return Estimate(evidence, agreement, (share, *interval), (centres, np.tensordot(weights, curves)))
 
-
+# %% ../../nbs/10_background_share.ipynb #146b70bf
 def _pin(scores: np.ndarray, told: np.ndarray) -> float:
     by_class = [np.quantile(scores[told == code], 0.6) for code in np.flatnonzero(np.bincount(told) >= 4)]
     return float(min([np.median(scores), *by_class]))

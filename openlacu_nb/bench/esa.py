@@ -37,7 +37,7 @@ from ..encode.scaling import RangeScaler
 from ..models.adapters import Supervised
 from ..models.recipes import esa_stages
 
-# %% ../../nbs/78_bench_esa.ipynb #4a005de5
+# %% ../../nbs/78_bench_esa.ipynb #107fcc49
 SMALL = [
     "antivirus", "coil20", "landsat", "madelon", "parkinson", "sonar", "spambase", "usps", "waveform", "wine",
 ]  # fmt: skip
@@ -63,7 +63,7 @@ def _links(k: int, bank: np.ndarray, queries: np.ndarray) -> csr_array:
     links = as_graph(places, np.ones(places.shape), len(bank))
     return links if queries is bank else csr_array(links.T)
 
-
+# %% ../../nbs/78_bench_esa.ipynb #2308d082
 def _rivals() -> dict[str, list[Any]]:
     trees = [("sqrt", 100), ("sqrt", 300), ("log2", 100), ("log2", 300), (0.3, 100), (1, 300)]
     layers = [(100, 1e-4), (100, 0.01), (100, 1), (256, 1e-4), (256, 0.01), (256, 1)]
@@ -85,7 +85,7 @@ def _rivals() -> dict[str, list[Any]]:
         ],
     }
 
-# %% ../../nbs/78_bench_esa.ipynb #0ac1f2dd
+# %% ../../nbs/78_bench_esa.ipynb #e77970d1
 def _runs(train: State, test: State, setting: int | None) -> Iterator[tuple[str, Stage, State, State, float]]:
     "Each method's last stage, the states that it reads, and the seconds already spent on them."
     settings = CHOSEN if setting is None else dict.fromkeys(CHOSEN, setting)
@@ -100,7 +100,7 @@ def _runs(train: State, test: State, setting: int | None) -> Iterator[tuple[str,
         rival = candidates[settings[name]]
         yield name, rival if isinstance(rival, Stage) else Supervised(rival), train, test, 0.0
 
-
+# %% ../../nbs/78_bench_esa.ipynb #aaf126d9
 def measure_esa_case(data: str, percent: int, seed: int, setting: int | None = None) -> dict[str, float]:
     "Every method's accuracy and seconds on one split, with its chosen setting or the one given."
     x, y = load_table(data)

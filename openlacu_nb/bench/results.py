@@ -23,7 +23,7 @@ from tqdm.auto import tqdm
 
 from ..core.files import replacing
 
-# %% ../../nbs/75_result_files.ipynb #14c96ef0
+# %% ../../nbs/75_result_files.ipynb #785e9269
 def _machine() -> str:
     info = Path("/proc/cpuinfo")
     found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
@@ -38,7 +38,7 @@ def peak_gigabytes() -> float:
     found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
     return int(found[1]) * 1024 / 1e9 if found else float("nan")
 
-
+# %% ../../nbs/75_result_files.ipynb #e26648f1
 def _lines(path: Path) -> list[dict[str, Any]]:
     try:
         lines = [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
@@ -53,7 +53,7 @@ def read_results(path: str | Path) -> pd.DataFrame:
         raise FileNotFoundError(f"There is no result file {path}.")
     return pd.DataFrame([line.pop("case") | line.pop("measured") | line for line in _lines(Path(path))])
 
-
+# %% ../../nbs/75_result_files.ipynb #24b59253
 def run_cases(
     cases: Iterable[dict[str, Any]],
     measure: Callable[..., dict[str, Any]],  # Called with the settings of a case

@@ -36,7 +36,7 @@ from ..encode.pretrained import ImageEncoder, TextEncoder
 from ..models.file import load
 from ..models.openlacu import OpenLACU
 
-# %% ../../nbs/82_bench_speed.ipynb #5a462f9c
+# %% ../../nbs/82_bench_speed.ipynb #fda3c4b9
 def _timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     start, result = time.perf_counter(), work(*arguments)
     return time.perf_counter() - start, result
@@ -49,7 +49,7 @@ def _one_row(model: OpenLACU, rows: Any) -> float:
         model = load(path)
     return 1000 * float(np.median([_timed(model.predict, rows[n : n + 1])[0] for n in range(100)]))
 
-
+# %% ../../nbs/82_bench_speed.ipynb #158c7b4b
 def _mnist(ours: bool) -> dict[str, float]:
     arrays = load_arrays("mnist")
     x, x_test = (arrays[name].reshape(-1, 784) / np.float32(255) for name in ("x_train", "x_test"))
@@ -106,7 +106,7 @@ def _sample(max_pool: int) -> dict[str, float]:
         trials.append((seconds, 100 * macro_f1(truth, model.predict(arrays["x_test"].reshape(-1, 784)))))
     return dict(zip(["seconds", "f1"], np.mean(trials, axis=0)))
 
-# %% ../../nbs/82_bench_speed.ipynb #b8089c00
+# %% ../../nbs/82_bench_speed.ipynb #5ea2fdec
 _PREDICT = """
 from openlacu_nb.app.cli import main
 from openlacu_nb.bench.results import peak_gigabytes
@@ -151,7 +151,7 @@ def _file(
     measured = {"rows": n_pieces * size, "seconds": seconds, "gigabytes": float(peak)}
     return measured | {"one_row_ms": _one_row(model, table)}
 
-
+# %% ../../nbs/82_bench_speed.ipynb #8d6cfc13
 def _cluster(n_pieces: int) -> dict[str, float]:
     make = importlib.import_module("distributed").LocalCluster
     with make(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:

@@ -41,7 +41,7 @@ def _compare_all(
         found[part] = best.indices.masked_fill(best.values.isinf(), -1).cpu().numpy()
     return found
 
-# %% ../../nbs/46_neighbours.ipynb #4ca902b8
+# %% ../../nbs/46_neighbours.ipynb #88b69dbf
 @dataclass(frozen=True, eq=False)
 class Index:
     "A `bank` of rows, ready to be searched."
@@ -107,7 +107,7 @@ class Index:
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         return Index, tuple(getattr(self, field.name) for field in fields(self))
 
-
+# %% ../../nbs/46_neighbours.ipynb #f5dfa76c
 @dataclass(frozen=True)
 class Neighbours:
     "What a search of an `index` found, for stages to share."

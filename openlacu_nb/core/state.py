@@ -99,7 +99,7 @@ class State:
             raise ValueError(f"This stage needs the state's {name}. Put a stage that makes them before it.")
         return value
 
-# %% ../../nbs/41_stages.ipynb #36fd5d7d
+# %% ../../nbs/41_stages.ipynb #6c205ea7
 class Stage(BaseEstimator):
     "One step of a model."
 
@@ -111,7 +111,7 @@ class Stage(BaseEstimator):
         "Add this stage's output for new rows to `state`."
         return state
 
-
+# %% ../../nbs/41_stages.ipynb #6f4bf8b1
 class Chain(Stage):
     "Several stages, one after another."
 

@@ -56,7 +56,7 @@ def _cached(keys: list[bytes], encode: Callable[[list[int]], np.ndarray], verbos
                 store.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
         return np.stack([np.frombuffer(found[0], np.float32) for key in keys if (found := stored(key))])
 
-# %% ../../nbs/58_pretrained.ipynb #c3083b84
+# %% ../../nbs/58_pretrained.ipynb #99b8eea2
 def _extra(module: str) -> Any:
     try:
         return importlib.import_module(module)
@@ -82,7 +82,7 @@ def _fetched(load: Callable[..., Any], name: str, **options: Any) -> Any:
         if shown:
             bars.enable_progress_bar()
 
-
+# %% ../../nbs/58_pretrained.ipynb #3baaedc6
 class _Pretrained(TransformerMixin, BaseEstimator):
     name: str
 
@@ -141,7 +141,7 @@ class TextEncoder(_Pretrained):
             order.argsort()
         ]
 
-# %% ../../nbs/58_pretrained.ipynb #2de1adfd
+# %% ../../nbs/58_pretrained.ipynb #28f6d69a
 _DINO = "facebook/dinov2-small"
 
 
@@ -162,7 +162,7 @@ def _square(item: Any, side: int) -> Image.Image | None:
             raise
         return None
 
-
+# %% ../../nbs/58_pretrained.ipynb #118418b4
 class ImageEncoder(_Pretrained):
     "Image files, or arrays of pixels, as unit vectors from any transformers vision model."
 

@@ -19,7 +19,7 @@ from sklearn.utils import check_array
 
 from ..core.cluster import is_partitioned
 
-# %% ../../nbs/53_rows.ipynb #ab9fedd0
+# %% ../../nbs/53_rows.ipynb #fac82819
 def as_container(X: Any) -> Any:
     "`X` as an array, a CSR matrix or a DataFrame."
     if hasattr(X, "detach"):
@@ -44,7 +44,7 @@ def take(X: Any, rows: np.ndarray | slice) -> Any:
     "These `rows` of a container."
     return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
 
-
+# %% ../../nbs/53_rows.ipynb #5787035f
 def row_ids(X: Any) -> np.ndarray:
     "A number for each row of a container, the same for equal rows, counting up from 0."
     if sparse.issparse(X):

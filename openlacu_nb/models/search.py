@@ -144,7 +144,7 @@ def _folds(state: State) -> Folds:
     known_labels = np.where(state.labels == state.n_known, UNLABELLED, state.labels)
     return deal_folds(known_labels, np.random.default_rng(state.run.seed))
 
-# %% ../../nbs/11_few_labels.ipynb #9904e783
+# %% ../../nbs/11_few_labels.ipynb #3ae2c7db
 class Search(Stage):
     "Choose a view, learn a metric, estimate the background, and give every row a soft label."
 
@@ -196,7 +196,7 @@ class Search(Stage):
         view.matrix_, rows = view.matrix_ @ metric, (rows @ metric).astype(np.float32)
         return tried + _candidates(f"{space.name}, learnt metric", view, rows, state, folds, self.reaches)
 
-
+# %% ../../nbs/11_few_labels.ipynb #97ad2658
 def _report(candidate: _Candidate, weight: float, folds: Folds) -> dict[str, str | float]:
     right = (candidate.held_out.argmax(axis=1) == folds.labels)[folds.held]
     return {

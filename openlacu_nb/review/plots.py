@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-# %% ../../nbs/69_plots.ipynb #7ae99a7e
+# %% ../../nbs/69_plots.ipynb #402648e0
 COLOURS = {"unlabelled": "#bbbbbb", "known": "#0072b2", "background": "#e69f00", "unknown": "#cc79a7"}
 _MARKERS = {"unlabelled": ".", "known": "o", "background": "s", "unknown": "^"}
 
@@ -21,7 +21,7 @@ def role_names(codes: np.ndarray, n_known: int) -> np.ndarray:
     "The role of each code: unlabelled (-1), known (0 to K - 1), background (K) or unknown (K + 1)."
     return np.array(["known"] * n_known + ["background", "unknown", "unlabelled"])[codes]
 
-
+# %% ../../nbs/69_plots.ipynb #e2124bc6
 def plot_roles(places: np.ndarray, codes: np.ndarray, n_known: int, ax: Axes, title: str = "") -> Axes:
     "Draw rows at their `places` on a map, coloured by role."
     roles = role_names(codes, n_known)
@@ -41,7 +41,7 @@ def plot_roles(places: np.ndarray, codes: np.ndarray, n_known: int, ax: Axes, ti
     )
     return ax
 
-
+# %% ../../nbs/69_plots.ipynb #bee46beb
 def plot_answers(truth: np.ndarray, said: np.ndarray, n_known: int, ax: Axes) -> Axes:
     "For the rows of each true role, draw the share that got each answer."
     order = ["known", "background", "unknown"]
