@@ -8,6 +8,7 @@ the data folder, and otherwise counts as skipped.
 """
 
 import argparse
+import gc
 import multiprocessing
 import os
 import re
@@ -24,6 +25,8 @@ NOTEBOOKS = Path(__file__).resolve().parent.parent / "nbs"
 UNCHECKED = re.compile(r"^\s*(![a-z]|def test_|.*nbdev_export\().*", re.MULTILINE)
 SLOW = re.compile(r"^# ?\| ?slow", re.MULTILINE)
 DATA = re.compile(r'^path = data_file\("(.+)"\)', re.MULTILINE)
+# Imported once, and not by each notebook.
+PRELOADED = ["nbdev.test", "matplotlib.pyplot", "pandas", "skops.io", "torch._dynamo", "torchvision"]
 
 
 def code_of(path: Path) -> str:
@@ -43,6 +46,7 @@ def run(path: Path, slow: bool, save: bool) -> bool:
     if unchecked := UNCHECKED.search(code_of(path)):
         print(f"FAILED {path.name}: nbdev would not check `{unchecked[0].strip()}`", flush=True)
         return False
+    gc.freeze()  # or every full collection walks all that was preloaded
     passed, seconds = test_nb(path, skip_flags=[] if slow else ["slow"], save=save)
     print(f"{'ok' if passed else 'FAILED':6} {path.name} ({seconds:.0f} s)", flush=True)
     return bool(passed)
@@ -55,7 +59,7 @@ def main() -> int:
     parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
     parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 8))
     args = parser.parse_args()
-    every = sorted(NOTEBOOKS.glob("*.ipynb"))
+    every = sorted(NOTEBOOKS.glob("*.ipynb"), reverse=True)  # the last take longest, so they start first
     if args.slow:
         every = [nb for nb in every if SLOW.search(code_of(nb)) or DATA.search(code_of(nb))]
     paths = [path.resolve() for path in args.paths] or every
@@ -64,7 +68,7 @@ def main() -> int:
 
     os.environ["OMP_NUM_THREADS"] = "1"  # one thread each, since the notebooks run side by side
     context = multiprocessing.get_context("spawn" if sys.platform != "linux" else "forkserver")
-    context.set_forkserver_preload(["nbdev.test", "pandas", "sklearn.ensemble", "torch", "torch._dynamo"])
+    context.set_forkserver_preload(PRELOADED)
     with ProcessPoolExecutor(args.workers, context, max_tasks_per_child=1) as pool:
         results = [job.result() for job in [pool.submit(run, path, args.slow, args.save) for path in paths]]
     for path, reason in skipped.items():

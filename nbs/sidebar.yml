@@ -126,6 +126,7 @@ website:
       - section: "Inside: tests of the whole"
         contents:
           - 96_contract.ipynb
+          - 96_sklearn_checks.ipynb
           - 97_faults.ipynb
           - 98_released.ipynb
           - 99_package.ipynb
