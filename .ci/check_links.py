@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 ROOT = Path(__file__).resolve().parent.parent
+SITE = ROOT / "_docs"
 
 
 class Page(HTMLParser):
@@ -24,12 +25,12 @@ class Page(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         # nbdev links a name in backticks itself. Inside a link of ours, its link is left as text.
-        self.links += re.findall(r"\]\((http://localhost[^)]*)", data)
+        self.links += re.findall(r"\]\([^)]*\.html[^)]*\)", data)
 
 
 def dead_links() -> Iterator[str]:
-    pages = {path: Page(path) for path in (ROOT / "_docs").glob("*.html")}
-    if len(pages) != len(list((ROOT / "nbs").glob("*.ipynb"))):
+    pages = {path: Page(path) for path in SITE.rglob("*.html") if "site_libs" not in path.parts}
+    if len(pages) != len(list((ROOT / "nbs").rglob("*.ipynb"))):
         yield "the site does not have one page for each notebook"
     links = {path: page.links for path, page in pages.items()}
     for path in (ROOT / "README.md", ROOT / "CONTRIBUTING.md"):

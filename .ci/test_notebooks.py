@@ -48,7 +48,7 @@ def run(path: Path, slow: bool, save: bool) -> bool:
         return False
     gc.freeze()  # or every full collection walks all that was preloaded
     passed, seconds = test_nb(path, skip_flags=[] if slow else ["slow"], save=save)
-    print(f"{'ok' if passed else 'FAILED':6} {path.name} ({seconds:.0f} s)", flush=True)
+    print(f"{'ok' if passed else 'FAILED':6} {path.parent.name}/{path.name} ({seconds:.0f} s)", flush=True)
     return bool(passed)
 
 
@@ -59,7 +59,8 @@ def main() -> int:
     parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
     parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 8))
     args = parser.parse_args()
-    every = sorted(NOTEBOOKS.glob("*.ipynb"), reverse=True)  # the last take longest, so they start first
+    every = [path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
+    every.sort(key=lambda path: (path.parent.name != "whole", path))  # those take longest, so start first
     if args.slow:
         every = [nb for nb in every if SLOW.search(code_of(nb)) or DATA.search(code_of(nb))]
     paths = [path.resolve() for path in args.paths] or every

@@ -17,116 +17,124 @@ website:
           - 08_gat.ipynb
       - section: "Beyond the papers"
         contents:
-          - 10_background_share.ipynb
-          - 11_few_labels.ipynb
-          - 12_end_to_end.ipynb
-          - 13_novelty_scores.ipynb
-          - 14_reject_rate.ipynb
+          - beyond/01_background_share.ipynb
+          - beyond/02_few_labels.ipynb
+          - beyond/03_end_to_end.ipynb
+          - beyond/04_novelty_scores.ipynb
+          - beyond/05_reject_rate.ipynb
       - section: "After the first fit"
         contents:
-          - 15_groups.ipynb
-          - 16_suggest.ipynb
-          - 17_audit.ipynb
-          - 18_drift.ipynb
-          - 19_report.ipynb
+          - after_the_fit/01_groups.ipynb
+          - after_the_fit/02_suggest.ipynb
+          - after_the_fit/03_audit.ipynb
+          - after_the_fit/04_drift.ipynb
+          - after_the_fit/05_report.ipynb
       - section: "Guides"
         contents:
-          - 20_openlacu.ipynb
-          - 21_esa_star.ipynb
-          - 22_command_line.ipynb
-          - 23_your_table.ipynb
-          - 24_your_images.ipynb
-          - 25_your_texts.ipynb
-          - 26_the_whole_loop.ipynb
-          - 27_review_commands.ipynb
-          - 28_large_piles.ipynb
-          - 29_choosing_stages.ipynb
+          - guides/01_openlacu.ipynb
+          - guides/02_esa_star.ipynb
+          - guides/03_command_line.ipynb
+          - guides/04_your_table.ipynb
+          - guides/05_your_images.ipynb
+          - guides/06_your_texts.ipynb
+          - guides/07_the_whole_loop.ipynb
+          - guides/08_review_commands.ipynb
+          - guides/09_large_piles.ipynb
+          - guides/10_choosing_stages.ipynb
       - section: "Results"
         contents:
-          - 30_results_open_lacu.ipynb
-          - 31_results_esa.ipynb
-          - 32_results_few_labels.ipynb
-          - 33_results_review.ipynb
-          - 34_results_speed.ipynb
-          - 35_departures.ipynb
-          - 36_when_not_to_use.ipynb
+          - results/01_results_open_lacu.ipynb
+          - results/02_results_esa.ipynb
+          - results/03_results_few_labels.ipynb
+          - results/04_results_review.ipynb
+          - results/05_results_speed.ipynb
+          - results/06_departures.ipynb
+          - results/07_when_not_to_use.ipynb
       - section: "Reference"
         contents:
-          - 37_reference.ipynb
-          - 38_command_reference.ipynb
-          - 39_glossary.ipynb
-      - section: "Inside: core"
+          - reference/01_reference.ipynb
+          - reference/02_command_reference.ipynb
+          - reference/03_glossary.ipynb
+      - section: "Inside the package"
         contents:
-          - 40_labels.ipynb
-          - 41_stages.ipynb
-          - 42_files.ipynb
-          - 43_blocks.ipynb
-          - 44_devices.ipynb
-          - 45_sampling.ipynb
-          - 46_neighbours.ipynb
-          - 47_diffusion.ipynb
-          - 48_training.ipynb
-          - 49_networks.ipynb
-          - 50_augmentation.ipynb
-          - 51_metrics.ipynb
-          - 52_cluster.ipynb
-      - section: "Inside: encoding and classifying"
-        contents:
-          - 53_rows.ipynb
-          - 54_scaling.ipynb
-          - 55_column_roles.ipynb
-          - 56_table_encoder.ipynb
-          - 57_images.ipynb
-          - 58_pretrained.ipynb
-          - 59_intake.ipynb
-          - 60_profile.ipynb
-          - 61_views.ipynb
-          - 62_vote.ipynb
-          - 63_forest.ipynb
-      - section: "Inside: models"
-        contents:
-          - 64_adapters.ipynb
-          - 65_recipes.ipynb
-          - 66_estimator.ipynb
-          - 67_summary.ipynb
-          - 68_model_file.ipynb
-      - section: "Inside: review"
-        contents:
-          - 69_plots.ipynb
-          - 70_survey.ipynb
-          - 71_traits.ipynb
-          - 72_model_plots.ipynb
-          - 73_report_page.ipynb
-      - section: "Inside: benchmarks"
-        contents:
-          - 74_datasets.ipynb
-          - 75_result_files.ipynb
-          - 76_bench_open_lacu.ipynb
-          - 77_ict.ipynb
-          - 78_bench_esa.ipynb
-          - 79_bench_few_label.ipynb
-          - 80_bench_intents.ipynb
-          - 81_bench_review.ipynb
-          - 82_bench_speed.ipynb
-          - 83_bench_networks.ipynb
-      - section: "Inside: files and commands"
-        contents:
-          - 84_cells.ipynb
-          - 85_table_files.ipynb
-          - 86_parquet.ipynb
-          - 87_sheets.ipynb
-          - 88_sources.ipynb
-          - 89_inputs.ipynb
-          - 90_options.ipynb
-          - 91_commands.ipynb
-          - 92_predicting.ipynb
-          - 93_review_work.ipynb
-          - 94_bench_commands.ipynb
-          - 95_demo.ipynb
-      - section: "Inside: tests of the whole"
-        contents:
-          - 96_contract.ipynb
-          - 96_sklearn_checks.ipynb
-          - 97_faults.ipynb
-          - 98_released.ipynb
-          - 99_package.ipynb
+          - section: "core"
+            contents:
+              - inside/core/01_labels.ipynb
+              - inside/core/02_stages.ipynb
+              - inside/core/03_files.ipynb
+              - inside/core/04_blocks.ipynb
+              - inside/core/05_devices.ipynb
+              - inside/core/06_sampling.ipynb
+              - inside/core/07_neighbours.ipynb
+              - inside/core/08_diffusion.ipynb
+              - inside/core/09_metrics.ipynb
+              - inside/core/10_cluster.ipynb
+          - section: "nets"
+            contents:
+              - inside/nets/01_training.ipynb
+              - inside/nets/02_networks.ipynb
+              - inside/nets/03_augmentation.ipynb
+          - section: "encode"
+            contents:
+              - inside/encode/01_rows.ipynb
+              - inside/encode/02_scaling.ipynb
+              - inside/encode/03_column_roles.ipynb
+              - inside/encode/04_table_encoder.ipynb
+              - inside/encode/05_images.ipynb
+              - inside/encode/06_pretrained.ipynb
+              - inside/encode/07_intake.ipynb
+              - inside/encode/08_profile.ipynb
+              - inside/encode/09_views.ipynb
+          - section: "classify"
+            contents:
+              - inside/classify/01_vote.ipynb
+              - inside/classify/02_forest.ipynb
+          - section: "models"
+            contents:
+              - inside/models/01_adapters.ipynb
+              - inside/models/02_recipes.ipynb
+              - inside/models/03_estimator.ipynb
+              - inside/models/04_summary.ipynb
+              - inside/models/05_model_file.ipynb
+          - section: "review"
+            contents:
+              - inside/review/01_plots.ipynb
+              - inside/review/02_survey.ipynb
+              - inside/review/03_traits.ipynb
+              - inside/review/04_model_plots.ipynb
+              - inside/review/05_report_page.ipynb
+          - section: "files"
+            contents:
+              - inside/files/01_cells.ipynb
+              - inside/files/02_table_files.ipynb
+              - inside/files/03_parquet.ipynb
+              - inside/files/04_sheets.ipynb
+              - inside/files/05_sources.ipynb
+              - inside/files/06_inputs.ipynb
+          - section: "bench"
+            contents:
+              - inside/bench/01_datasets.ipynb
+              - inside/bench/02_result_files.ipynb
+              - inside/bench/03_bench_open_lacu.ipynb
+              - inside/bench/04_ict.ipynb
+              - inside/bench/05_bench_esa.ipynb
+              - inside/bench/06_bench_few_label.ipynb
+              - inside/bench/07_bench_intents.ipynb
+              - inside/bench/08_bench_review.ipynb
+              - inside/bench/09_bench_speed.ipynb
+              - inside/bench/10_bench_networks.ipynb
+          - section: "app"
+            contents:
+              - inside/app/01_options.ipynb
+              - inside/app/02_commands.ipynb
+              - inside/app/03_predicting.ipynb
+              - inside/app/04_review_work.ipynb
+              - inside/app/05_bench_commands.ipynb
+              - inside/app/06_demo.ipynb
+          - section: "tests of the whole"
+            contents:
+              - inside/whole/01_contract.ipynb
+              - inside/whole/02_sklearn_checks.ipynb
+              - inside/whole/03_faults.ipynb
+              - inside/whole/04_released.ipynb
+              - inside/whole/05_package.ipynb
