@@ -23,7 +23,7 @@ from typer.main import get_command
 import openlacu_nb
 from openlacu_nb import ESAStar, OpenLACU, stages
 from openlacu_nb.app.cli import app
-from openlacu_nb.models.file import FORMAT
+from openlacu_nb.models.migrations import FORMAT
 from openlacu_nb.models.recipes import RECIPES
 
 RELEASED = Path(__file__).resolve().parent.parent / "nbs" / "released"

@@ -50,6 +50,7 @@ website:
           - results/05_results_speed.ipynb
           - results/06_departures.ipynb
           - results/07_when_not_to_use.ipynb
+          - results/08_measured_again.ipynb
       - section: "Reference"
         contents:
           - reference/01_reference.ipynb
@@ -60,20 +61,25 @@ website:
           - section: "core"
             contents:
               - inside/core/01_labels.ipynb
-              - inside/core/02_stages.ipynb
-              - inside/core/03_files.ipynb
-              - inside/core/04_blocks.ipynb
-              - inside/core/05_devices.ipynb
-              - inside/core/06_sampling.ipynb
-              - inside/core/07_neighbours.ipynb
-              - inside/core/08_diffusion.ipynb
-              - inside/core/09_metrics.ipynb
-              - inside/core/10_cluster.ipynb
+              - inside/core/02_settings.ipynb
+              - inside/core/03_state.ipynb
+              - inside/core/04_stages.ipynb
+              - inside/core/05_flow.ipynb
+              - inside/core/06_files.ipynb
+              - inside/core/07_seeds.ipynb
+              - inside/core/08_blocks.ipynb
+              - inside/core/09_devices.ipynb
+              - inside/core/10_sampling.ipynb
+              - inside/core/11_neighbours.ipynb
+              - inside/core/12_diffusion.ipynb
+              - inside/core/13_metrics.ipynb
+              - inside/core/14_cluster.ipynb
           - section: "nets"
             contents:
               - inside/nets/01_training.ipynb
-              - inside/nets/02_networks.ipynb
-              - inside/nets/03_augmentation.ipynb
+              - inside/nets/02_tensors.ipynb
+              - inside/nets/03_networks.ipynb
+              - inside/nets/04_augmentation.ipynb
           - section: "encode"
             contents:
               - inside/encode/01_rows.ipynb
@@ -84,7 +90,8 @@ website:
               - inside/encode/06_pretrained.ipynb
               - inside/encode/07_intake.ipynb
               - inside/encode/08_profile.ipynb
-              - inside/encode/09_views.ipynb
+              - inside/encode/09_reader.ipynb
+              - inside/encode/10_views.ipynb
           - section: "classify"
             contents:
               - inside/classify/01_vote.ipynb
@@ -96,6 +103,7 @@ website:
               - inside/models/03_estimator.ipynb
               - inside/models/04_summary.ipynb
               - inside/models/05_model_file.ipynb
+              - inside/models/06_migrations.ipynb
           - section: "review"
             contents:
               - inside/review/01_plots.ipynb
@@ -114,15 +122,16 @@ website:
           - section: "bench"
             contents:
               - inside/bench/01_datasets.ipynb
-              - inside/bench/02_result_files.ipynb
-              - inside/bench/03_bench_open_lacu.ipynb
-              - inside/bench/04_ict.ipynb
-              - inside/bench/05_bench_esa.ipynb
-              - inside/bench/06_bench_few_label.ipynb
-              - inside/bench/07_bench_intents.ipynb
-              - inside/bench/08_bench_review.ipynb
-              - inside/bench/09_bench_speed.ipynb
-              - inside/bench/10_bench_networks.ipynb
+              - inside/bench/02_fingerprints.ipynb
+              - inside/bench/03_result_files.ipynb
+              - inside/bench/04_bench_open_lacu.ipynb
+              - inside/bench/05_ict.ipynb
+              - inside/bench/06_bench_esa.ipynb
+              - inside/bench/07_bench_few_label.ipynb
+              - inside/bench/08_bench_intents.ipynb
+              - inside/bench/09_bench_review.ipynb
+              - inside/bench/10_bench_speed.ipynb
+              - inside/bench/11_bench_networks.ipynb
           - section: "app"
             contents:
               - inside/app/01_options.ipynb
@@ -135,6 +144,7 @@ website:
             contents:
               - inside/whole/01_contract.ipynb
               - inside/whole/02_sklearn_checks.ipynb
-              - inside/whole/03_faults.ipynb
-              - inside/whole/04_released.ipynb
-              - inside/whole/05_package.ipynb
+              - inside/whole/03_light.ipynb
+              - inside/whole/04_faults.ipynb
+              - inside/whole/05_released.ipynb
+              - inside/whole/06_package.ipynb

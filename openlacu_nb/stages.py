@@ -16,8 +16,8 @@ from .classify.mixmatch import MixMatch as MixMatch
 from .classify.propagation import CAMLP as CAMLP
 from .classify.propagation import MutualGraph as MutualGraph
 from .classify.vote import Vote as Vote
-from .core.state import Chain as Chain
-from .core.state import Stage as Stage
+from .core.stage import Chain as Chain
+from .core.stage import Stage as Stage
 from .core.state import State as State
 from .encode.esa import ESAEnsemble as ESAEnsemble
 from .encode.pretrained import ImageEncoder as ImageEncoder

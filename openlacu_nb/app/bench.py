@@ -17,6 +17,7 @@ from typing import Annotated, Any
 
 from typer import Option, Typer
 
+from .options import Device
 from ..core.files import replacing
 
 # %% ../../nbs/inside/app/05_bench_commands.ipynb #797eb891
@@ -44,11 +45,21 @@ def _data_sets(text: str, choices: Any) -> list[str]:
     return [name for name in names if name not in missing]
 
 
+def _stage_modules(case: dict[str, Any]) -> list[str]:
+    from openlacu_nb.models.recipes import RECIPES, recipe_modules
+
+    named = "esa-gat" if "percent" in case else str(case.get("recipe") or case.get("method"))
+    return recipe_modules(named if named in RECIPES else "auto")
+
+
 def _run(grid: dict[str, Any], measure: Callable[..., dict[str, Any]], output: Path) -> Any:
     from openlacu_nb.bench.results import run_cases
 
     cases = [dict(zip(grid, values)) for values in product(*grid.values())]
-    return run_cases(cases, measure, output, shlex.join(["openlacu", *sys.argv[1:]]), sys.stderr.isatty())
+    command = shlex.join(["openlacu", *sys.argv[1:]])
+    return run_cases(cases, measure, output, command, sys.stderr.isatty(), _stage_modules).drop(
+        columns="stale"
+    )
 
 # %% ../../nbs/inside/app/05_bench_commands.ipynb #cd9deddf
 def _protocol_command(data: str) -> Callable[..., None]:
@@ -71,12 +82,22 @@ def _protocol_command(data: str) -> Callable[..., None]:
         steps: Annotated[
             int | None, Option(min=100, help="MixMatch steps, in place of the schedule's.")
         ] = None,
+        passes: Annotated[
+            int | None, Option(min=1, help="E-ABC's whole passes over the pool, in place of the schedule's.")
+        ] = None,
+        first_seed: Annotated[
+            int, Option(min=0, help="The first trial's seed, to share out the trials.")
+        ] = 0,
+        device: Device = "auto",
         output: _Output = Path(f"openlacu-{data}.jsonl"),
     ) -> None:
         from openlacu_nb.bench.open_lacu import PROTOCOLS, VARIANTS, measure_paper_case
 
         grid: dict[str, Any] = dict(
-            data=[data], recipe=[recipe], seed=range(seeds), k=map(int, _chosen(k, [*"123456789"]))
+            data=[data],
+            recipe=[recipe],
+            seed=range(first_seed, first_seed + seeds),
+            k=map(int, _chosen(k, [*"123456789"])),
         )
         grid |= dict(
             variant=_chosen(variants, VARIANTS) if recipe == "paper" else [None], held_out=[held_out]
@@ -84,9 +105,12 @@ def _protocol_command(data: str) -> Callable[..., None]:
         grid |= dict(labels=[labels or PROTOCOLS[data].labels // every], schedule=[schedule], steps=[steps])
         grid |= dict(encoder=[encoder]) if encoder else {}
         grid |= dict(every=[every]) if every > 1 else {}
+        grid |= dict(passes=[passes]) if passes else {}
         checkpoint = output.with_suffix(".checkpoints") if recipe == "paper" else None
         results = _run(
-            grid, partial(measure_paper_case, checkpoint=checkpoint, verbose=sys.stderr.isatty()), output
+            grid,
+            partial(measure_paper_case, checkpoint=checkpoint, device=device, verbose=sys.stderr.isatty()),
+            output,
         )
         figures = [name for name in ("best_f1", "f1", "auroc", "seconds") if name in results]
         print(

@@ -10,25 +10,18 @@ import json
 import sys
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
 from .bench import bench
-from openlacu_nb.app.options import (
-    Decimal,
-    Header,
-    Json,
-    Label,
-    Marker,
-    Model,
-    Scheduler,
-    Sheet,
-    Source,
-    Sources,
-)
+from .options import Device, Json, Model, Scheduler, Source, Sources, reads_files
 from .review_cli import review
 from ..core.files import replacing
+
+if TYPE_CHECKING:
+    from openlacu_nb.core.state import Run
+    from openlacu_nb.files.sources import Reading
 
 # %% ../../nbs/guides/03_command_line.ipynb #5f409a2a
 app = Typer(
@@ -61,21 +54,24 @@ def main(arguments: list[str] | None = None) -> None:
 @app.command("demo")
 def _demo(
     output: Annotated[Path, Option("--output", "-o", help="The figure.")] = Path("openlacu-demo.png"),
+    device: Device = "auto",
 ) -> None:
     "Show the three answers on small images of digits."
     from openlacu_nb.app.demo import run_demo
 
-    text, figure = run_demo()
+    text, figure = run_demo(device=device)
     with replacing(output) as file:
         figure.savefig(file, dpi=130, format=output.suffix[1:] or "png")
     print(f"{text}\nSaved a figure as {output}")
 
 
 @app.command("fit")
+@reads_files()
 def _fit(
+    reading: "Reading",
+    run: "Run",
     data: Sources,
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
-    label: Label = None,
     recipe: Annotated[str, Option(help="auto, paper, esa-lp or esa-gat.")] = "auto",
     text: Annotated[list[str] | None, Option(help="A column of free text. Repeat for more.")] = None,
     category: Annotated[
@@ -100,29 +96,26 @@ def _fit(
     ] = 100_000,
     checkpoint: Annotated[Path | None, Option(help="A folder from which an interrupted fit resumes.")] = None,
     scheduler: Scheduler = None,
-    unlabelled: Marker = None,
-    header: Header = True,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
     "Fit a model on labelled and unlabelled rows, and save it."
     from openlacu_nb.app.commands import fit_files, fit_report
-    from openlacu_nb.files.sources import Reading
 
     given = {"keep": keep, "category": category, "text": text, "ignore": ignore}
     roles = {name: role for role, names in given.items() for name in names or ()}
-    reading = Reading(label, unlabelled, header, sheet, decimal)
     summary = fit_files(
         data, reading, roles, output, scheduler, recipe=recipe, encoder=encoder, max_pool=max_pool,
         checkpoint=checkpoint, reject_rate=reject_rate, unknown_label=unknown_label, random_state=seed,
-        verbose=sys.stderr.isatty(),
+        verbose=run.verbose, device=run.device,
     )  # fmt: skip
     print(json.dumps(summary) if as_json else fit_report(summary))
 
 # %% ../../nbs/guides/03_command_line.ipynb #08b5e39b
 @app.command("predict")
+@reads_files(labels=False)
 def _predict(
+    reading: "Reading",
+    run: "Run",
     model: Model,
     data: Source,
     output: Annotated[
@@ -130,35 +123,25 @@ def _predict(
     ] = None,
     reject_rate: Annotated[float | None, Option(help="In place of the rate that fit was given.")] = None,
     scheduler: Scheduler = None,
-    header: Header = True,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
     "Write each row with its prediction, confidence and novelty."
     from openlacu_nb.app.predicting import predict_file
-    from openlacu_nb.files.sources import Reading
 
-    reading = Reading(header=header, sheet=sheet, decimal=decimal)
-    predict_file(model, data, reading, output, as_json, reject_rate, scheduler, sys.stderr.isatty())
+    predict_file(model, data, reading, output, as_json, reject_rate, scheduler, run)
 
 
 @app.command("evaluate")
+@reads_files()
 def _evaluate(
+    reading: "Reading",
+    run: "Run",
     model: Model,
     data: Source,
-    label: Label = None,
-    unlabelled: Marker = None,
-    header: Header = True,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
     "Compare a model's answers with labels that you trust."
     from openlacu_nb.app.commands import evaluate_file, evaluate_report
-    from openlacu_nb.files.sources import Reading
 
-    result = evaluate_file(
-        model, data, Reading(label, unlabelled, header, sheet, decimal), sys.stderr.isatty()
-    )
+    result = evaluate_file(model, data, reading, run)
     print(json.dumps(result) if as_json else evaluate_report(result))

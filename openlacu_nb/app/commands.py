@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import precision_recall_fscore_support
 
 from ..core.cluster import as_partitioned, mapping
+from ..core.devices import light_device
+from ..core.state import Run
 from ..files.inputs import Rows, read_rows
 from ..files.sources import Reading, Source, holds_images, sampled
 from ..models.file import load
 from ..models.openlacu import OpenLACU
-from ..review.survey import spelt_like
 
 # %% ../../nbs/inside/app/02_commands.ipynb #a98947f6
 def check_output(output: Path, inputs: Sequence[Path], is_csv: bool = False) -> None:
@@ -58,7 +58,7 @@ def fit_files(
         tables, n_left = sampled(sources, settings["max_pool"], settings["random_state"], each)
         rows = read_rows(sources, roles, tables=tables)
         model.fit(*(as_partitioned(part) if scheduler else part for part in (rows.X, rows.labels)))
-    model._n_pool += n_left
+    model.n_unlabelled_ += n_left
     model.set_params(verbose=False, checkpoint=None).save(output)
     return {
         "rows": len(rows.labels) + n_left,
@@ -89,9 +89,10 @@ def fit_report(summary: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 # %% ../../nbs/inside/app/02_commands.ipynb #948d97b5
-def model_for(model_path: Path, path: Path) -> Any:
+def model_for(model_path: Path, path: Path, run: Run) -> Any:
     "A saved model that can read the source at `path`."
-    model = load(model_path)
+    light_device(run.device)  # a wrong one is named as such, and not as a fault of the data
+    model = load(model_path).set_params(device=run.device, verbose=run.verbose)
     path.stat()  # a missing file is named as such, and not as being of the wrong kind
     if (images := holds_images(path)) != (model.intake_.kind_ == "images"):
         needs = "a table. Give it a table file, or a folder of Parquet files"
@@ -103,20 +104,22 @@ def model_for(model_path: Path, path: Path) -> Any:
     return model
 
 
-def opened(model_path: Path, paths: Sequence[Path], reading: Reading, verbose: bool) -> tuple[Any, Rows]:
+def opened(model_path: Path, paths: Sequence[Path], reading: Reading, run: Run) -> tuple[Any, Rows]:
     "A saved model, and the rows of some files as it needs them."
-    model = model_for(model_path, max(paths, key=holds_images)).set_params(verbose=verbose)
+    model = model_for(model_path, max(paths, key=holds_images), run)
     return model, read_rows([Source(path, reading) for path in paths], model.columns_, only=True)
 
 # %% ../../nbs/inside/app/02_commands.ipynb #6002a464
-def evaluate_file(model_path: Path, path: Path, reading: Reading, verbose: bool) -> dict[str, Any]:
+def evaluate_file(model_path: Path, path: Path, reading: Reading, run: Run) -> dict[str, Any]:
     "Compare a model's answers with the labels in a file."
-    model, rows = opened(model_path, [path], reading, verbose)
+    from sklearn.metrics import precision_recall_fscore_support  # predict need not wait for these
+
+    from openlacu_nb.review.survey import spelt_like
+
+    model, rows = opened(model_path, [path], reading, run)
     if not (labelled := pd.notna(rows.labels)).any():
         raise ValueError(f"No row of {path} has a label. Name the column that holds them with --label.")
-    extra = [
-        str(getattr(model, name)) for name in ("background_label_", "unknown_label_") if hasattr(model, name)
-    ]
+    extra = list(map(str, model.answers_[-2:].tolist())) if isinstance(model, OpenLACU) else []
     answers = list(
         dict.fromkeys([*(name for name in map(str, model.classes_.tolist()) if name not in extra), *extra])
     )

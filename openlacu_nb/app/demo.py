@@ -17,11 +17,13 @@ from ..models.openlacu import OpenLACU
 from ..review.plots import plot_answers, plot_roles, role_names
 
 # %% ../../nbs/inside/app/06_demo.ipynb #bc23abc5
-def run_demo(seed: int = 0) -> tuple[str, Figure]:
+def run_demo(seed: int = 0, device: str = "auto") -> tuple[str, Figure]:
     "Fit the default on partly labelled digits, and describe what it says of new ones."
     x, digit = load_digits(return_X_y=True)
     split = deal(x, digit, known=range(5), background=[5, 6, 7], unknown=[8, 9], labels=15, seed=seed)
-    model = OpenLACU(background_label=5, unknown_label=6, random_state=seed).fit(split.x, split.y)
+    model = OpenLACU(background_label=5, unknown_label=6, device=device, random_state=seed).fit(
+        split.x, split.y
+    )
     said, order = model.predict(split.x_test), ["known", "background", "unknown"]
     counts = pd.crosstab(
         role_names(split.y_test, 5), role_names(said, 5), rownames=["truth"], colnames=["said"]

@@ -26,23 +26,16 @@ from tqdm.auto import tqdm
 from .commands import check_output, model_for
 from ..core.cluster import mapping
 from ..core.files import replacing
+from ..core.state import Run
 from ..files.cells import as_csv, free_name
 from ..files.inputs import Reading, decimal_of, rows_in
 from ..files.sources import Piece, Source
-from ..models.openlacu import OpenLACU
 
 # %% ../../nbs/inside/app/03_predicting.ipynb #20f9df7c
 def _answers(model: Any, X: Any) -> dict[str, np.ndarray]:
-    if isinstance(model, OpenLACU):
-        said, confidence, novelty = model._answer(X)
-    else:
-        proba = model.predict_proba(X)
-        said, confidence, novelty = (
-            model.classes_[proba.argmax(axis=1)],
-            proba.max(axis=1),
-            np.full(len(X), np.nan),
-        )
-    return {"prediction": said.astype(object), "confidence": confidence.round(4), "novelty": novelty.round(4)}
+    answers = model.answer(X)
+    figures = {name: answers[name].to_numpy().round(4) for name in ("confidence", "novelty")}
+    return {"prediction": answers.prediction.to_numpy(object), **figures}
 
 
 def _answered(
@@ -92,17 +85,20 @@ def _write(output: Path, identity: str, texts_from: Callable[[int], Iterable[byt
     shutil.rmtree(folder)
 
 # %% ../../nbs/inside/app/03_predicting.ipynb #0a10727f
+_QUIETLY = Run()
+
+
 def predict_file(
     model_path: Path, path: Path, reading: Reading, output: Path | None, as_json: bool = False,
-    reject_rate: float | None = None, scheduler: str | None = None, verbose: bool = False,
+    reject_rate: float | None = None, scheduler: str | None = None, run: Run = _QUIETLY,
 ) -> None:  # fmt: skip
     "Write each row of a file with its answer, to `output` or to standard output."
     if output:
         check_output(output, [model_path, path], is_csv=True)
-    model, source = model_for(model_path, path), Source(path, reading)
+    model, source = model_for(model_path, path, Run(device=run.device)), Source(path, reading)
     if reject_rate is not None:
         model.set_params(reject_rate=reject_rate)
-    with mapping(scheduler) as each, tqdm(unit=" rows", disable=not verbose, leave=False) as bar:
+    with mapping(scheduler) as each, tqdm(unit=" rows", disable=not run.verbose, leave=False) as bar:
         reading = replace(reading, decimal=decimal_of(source, model.columns_, each))
 
         def texts_from(start: int) -> Iterable[bytes]:

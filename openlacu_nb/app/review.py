@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from .commands import check_output, model_for, need_label, opened
+from ..core.state import Run
 from ..files.inputs import Rows, read_rows
 from ..files.sheets import answers_in, image_keys, row_keys, write_sheet
 from ..files.sources import Reading, Source
@@ -59,7 +60,7 @@ def _names(given: Sequence[str]) -> dict[int, str]:
 
 def group_files(
     model_path: Path, paths: Sequence[Path], reading: Reading, given: Sequence[str], output: Path | None,
-    seed: int, verbose: bool,
+    seed: int, run: Run,
 ) -> list[dict[str, Any]]:  # fmt: skip
     "The groups in some files. With an `output`, write a sheet of the named ones, or else of them all."
     if (names := _names(given)) and not output:
@@ -67,7 +68,7 @@ def group_files(
     if output:
         need_label(paths, reading)
         _check_sheet(output)
-    model, rows = opened(model_path, paths, reading, verbose)
+    model, rows = opened(model_path, paths, reading, run)
     found = groups(model, rows.X, random_state=seed)
     if output:
         labels = pd.Series(found.named(rows.labels, names), dtype=object, name=reading.label or "label")
@@ -94,12 +95,12 @@ def groups_report(found: list[dict[str, Any]]) -> str:
 
 # %% ../../nbs/inside/app/04_review_work.ipynb #2ff79f20
 def suggest_files(
-    model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, verbose: bool
+    model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, run: Run
 ) -> dict[str, Any]:
     "Write a sheet of rows to label, and of labels to check."
     need_label(paths, reading)
     _check_sheet(output)
-    model, rows = opened(model_path, paths, reading, verbose)
+    model, rows = opened(model_path, paths, reading, run)
     sheet = suggest(model, rows.X, rows.labels, n, random_state=seed)
     _write(
         output,
@@ -116,7 +117,7 @@ def suggest_files(
 
 
 def audit_file(
-    model_path: Path, path: Path, reading: Reading, output: Path | None, n: int, seed: int, verbose: bool
+    model_path: Path, path: Path, reading: Reading, output: Path | None, n: int, seed: int, run: Run
 ) -> pd.DataFrame | int:
     "The scores of a filled sheet; or else write one, and return its length."
     if (source := Source(path, reading)).is_sheet:
@@ -129,7 +130,7 @@ def audit_file(
     if not output:
         raise ValueError(f"{path} is not a filled sheet. To draw a sheet from it, name one with -o.")
     _check_sheet(output)
-    model = model_for(model_path, path).set_params(verbose=verbose)
+    model = model_for(model_path, path, run)
     rows = read_rows([source], model.columns_, only=True)
     known = pd.Series(rows.labels).isin([str(name) for name in model.classes_.tolist()])
     if not len(pool := np.flatnonzero(~known if source.images else pd.isna(rows.labels))):
@@ -153,9 +154,9 @@ def audit_report(scores: pd.DataFrame) -> str:
     return shown.rename_axis(None).to_string()
 
 
-def check_file(model_path: Path, path: Path, reading: Reading, verbose: bool) -> Check:
+def check_file(model_path: Path, path: Path, reading: Reading, run: Run) -> Check:
     "The verdict on a file of rows."
-    model = model_for(model_path, path).set_params(verbose=verbose)
+    model = model_for(model_path, path, run)
     try:
         rows = read_rows([Source(path, reading)], model.columns_, only=True)
     except ValueError as error:

@@ -7,13 +7,16 @@ __all__ = []
 
 # %% ../../nbs/guides/08_review_commands.ipynb #417e0ef5
 import json
-import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from .options import Decimal, Header, Json, Label, Marker, Model, Sheet, Source, Sources
+from .options import Json, Model, Source, Sources, reads_files
+
+if TYPE_CHECKING:
+    from openlacu_nb.core.state import Run
+    from openlacu_nb.files.sources import Reading
 
 # %% ../../nbs/guides/08_review_commands.ipynb #ce8399dc
 review = Typer()
@@ -22,48 +25,40 @@ _Out = Annotated[Path | None, Option("--output", "-o", help="The sheet to write,
 
 
 @review.command("groups")
+@reads_files()
 def _groups(
+    reading: "Reading",
+    run: "Run",
     model: Model,
     data: Sources,
     name: Annotated[list[str] | None, Option(help="Name a group, as in 3=refund. Repeat for more.")] = None,
     output: _Out = None,
-    label: Label = None,
     seed: _Seed = 0,
-    unlabelled: Marker = None,
-    header: Header = True,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
     "Look for new classes among the background and unknown rows."
     from openlacu_nb.app.review import group_files, groups_report
-    from openlacu_nb.files.sources import Reading
 
-    reading = Reading(label, unlabelled, header, sheet, decimal)
-    found = group_files(model, data, reading, name or [], output, seed, sys.stderr.isatty())
+    found = group_files(model, data, reading, name or [], output, seed, run)
     print(json.dumps(found) if as_json else groups_report(found))
 
 
 @review.command("suggest")
+@reads_files()
 def _suggest(
+    reading: "Reading",
+    run: "Run",
     model: Model,
     data: Sources,
     output: Annotated[Path, Option("--output", "-o", help="The sheet to write, a CSV file.")],
-    label: Label = None,
     rows: Annotated[int, Option("--rows", "-n", min=0, help="How many unlabelled rows to suggest.")] = 50,
     seed: _Seed = 0,
-    unlabelled: Marker = None,
-    header: Header = True,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
     "Write a sheet of rows to label, and of labels to check."
     from openlacu_nb.app.review import suggest_files
-    from openlacu_nb.files.sources import Reading
 
-    reading = Reading(label, unlabelled, header, sheet, decimal)
-    made = suggest_files(model, data, reading, output, rows, seed, sys.stderr.isatty())
+    made = suggest_files(model, data, reading, output, rows, seed, run)
     advice = (
         "{sheet} has {to_label} rows to label, then {to_check} labels to check. Fill in its first column, "
         "with background for a row of none of your classes. Then give it to fit beside the data."
@@ -72,25 +67,21 @@ def _suggest(
 
 # %% ../../nbs/guides/08_review_commands.ipynb #b7242817
 @review.command("audit")
+@reads_files()
 def _audit(
+    reading: "Reading",
+    run: "Run",
     model: Model,
     data: Annotated[Path, Argument(help="Rows to draw a sheet from, or a filled sheet to score.")],
     output: _Out = None,
     rows: Annotated[int, Option("--rows", "-n", min=1, help="How many rows to draw.")] = 200,
-    label: Annotated[str | None, Option(help="A column of labels. Rows that have one are not drawn.")] = None,
     seed: _Seed = 0,
-    unlabelled: Marker = None,
-    header: Header = True,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
     as_json: Json = False,
 ) -> None:
-    "Draw a random sheet of answers to check, or score a filled one."
+    "Draw a random sheet of answers to check, from rows that have no label; or score a filled one."
     from openlacu_nb.app.review import audit_file, audit_report
-    from openlacu_nb.files.sources import Reading
 
-    reading = Reading(label, unlabelled, header, sheet, decimal)
-    made = audit_file(model, data, reading, output, rows, seed, sys.stderr.isatty())
+    made = audit_file(model, data, reading, output, rows, seed, run)
     if isinstance(made, int):
         advice = (
             f"{output} has {made} rows. Fill in its column truth, then run: openlacu audit {model} {output}"
@@ -101,38 +92,38 @@ def _audit(
 
 
 @review.command("check")
+@reads_files(labels=False)
 def _check(
-    model: Model, data: Source, header: Header = True, sheet: Sheet = None, decimal: Decimal = None,
+    reading: "Reading",
+    run: "Run",
+    model: Model,
+    data: Source,
     as_json: Json = False,
-) -> None:  # fmt: skip
+) -> None:
     "Say whether new rows are like the training rows. Exit 0: fine, 1: drift, 2: broken."
     from openlacu_nb.app.review import check_file
-    from openlacu_nb.files.sources import Reading
 
-    verdict = check_file(
-        model, data, Reading(header=header, sheet=sheet, decimal=decimal), sys.stderr.isatty()
-    )
+    verdict = check_file(model, data, reading, run)
     print(json.dumps(vars(verdict)) if as_json else verdict)
     raise Exit(["fine", "drift", "broken"].index(verdict.status))
 
 # %% ../../nbs/guides/08_review_commands.ipynb #f058d99f
 @review.command("report")
+@reads_files(labels=False)
 def _report(
+    reading: "Reading",
+    run: "Run",
     model: Model,
     output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
     data: Annotated[Path | None, Argument(help="Rows to describe: a table, or a folder of images.")] = None,
-    header: Header = True,
-    sheet: Sheet = None,
-    decimal: Decimal = None,
 ) -> None:
     "Write one HTML page that explains the model and its answers."
     from openlacu_nb import load, report
     from openlacu_nb.app.commands import check_output, opened
-    from openlacu_nb.files.sources import Reading
 
     check_output(output, [model, *filter(None, [data])])
     if data:
-        fitted, rows = opened(model, [data], Reading(None, None, header, sheet, decimal), sys.stderr.isatty())
+        fitted, rows = opened(model, [data], reading, run)
         report(fitted, rows.X, path=output)
     else:
         report(load(model), path=output)

@@ -7,10 +7,15 @@ __all__ = ['lowest', 'LowestCut', 'purity_and_coverage']
 
 # %% ../../nbs/03_d_obs_construction.ipynb #8f1c996f
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
-from ..core.state import Stage, State
+from openlacu_nb.core.settings import (
+    SHARE,
+)
+from ..core.stage import Stage
+from ..core.state import State
 
 # %% ../../nbs/03_d_obs_construction.ipynb #47a2c3ac
 def lowest(scores: np.ndarray, pool: np.ndarray, share: float) -> np.ndarray:
@@ -24,6 +29,10 @@ def lowest(scores: np.ndarray, pool: np.ndarray, share: float) -> np.ndarray:
 # %% ../../nbs/03_d_obs_construction.ipynb #67b67710
 class LowestCut(Stage):
     "Take the lowest-scoring `cut` of the pool as D_obs."
+
+    reads = ("labels", "scores")
+    writes = ("observed",)
+    rules: ClassVar = {"cut": SHARE}
 
     def __init__(
         self,

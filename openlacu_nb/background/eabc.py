@@ -8,17 +8,25 @@ __all__ = ['abc_loss', 'eabc_loss', 'EABC']
 # %% ../../nbs/02_abc_vs_eabc.ipynb #ac305b2b
 from copy import deepcopy
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as bce
 
-from ..core.devices import pick_device
-from ..core.state import Stage, State
+from openlacu_nb.core.settings import (
+    FUNCTION,
+    POSITIVE,
+    optional,
+    whole,
+)
+from ..core.stage import Stage
+from ..core.state import State
 from ..nets.augment import Augmentation, sample_of, standard_augment
 from ..nets.networks import Network, outputs
-from ..nets.training import adam, draw, train
+from ..nets.tensors import Tensors
+from ..nets.training import Phase, adam, draw, train
 
 # %% ../../nbs/02_abc_vs_eabc.ipynb #81b3d535
 def abc_loss(labelled: Tensor, unlabelled: Tensor) -> Tensor:
@@ -33,6 +41,17 @@ def eabc_loss(labelled: Tensor, unlabelled: Tensor, targets: Tensor) -> Tensor:
 # %% ../../nbs/02_abc_vs_eabc.ipynb #ae8f74de
 class EABC(Stage):
     "Score how much each row resembles the labelled ones, with a network trained by E-ABC."
+
+    reads = ("labels",)
+    writes = ("scores",)
+    rules: ClassVar = {
+        "augment": FUNCTION,
+        "epochs": whole(),
+        "abc_epochs": whole(0),
+        "epoch_steps": optional(whole()),
+        "batch_size": whole(),
+        "learning_rate": POSITIVE,
+    }
 
     def __init__(
         self,
@@ -51,9 +70,8 @@ class EABC(Stage):
         if not state.pool.any():
             return replace(state, scores=np.zeros(len(state.rows)))
         run, augment, n = state.run, self.augment or standard_augment, self.batch_size
-        x = torch.as_tensor(state.rows, dtype=torch.float32, device=pick_device(run.device))
-        labelled = torch.tensor(np.flatnonzero(~state.pool & (state.labels < state.n_known)))
-        pool = torch.tensor(np.flatnonzero(state.pool))
+        data = Tensors(state)
+        x, pool, labelled = data.x, data.pool, data.places(~state.pool & (state.labels < state.n_known))
         epoch = self.epoch_steps or int(np.clip(len(pool) // n, 5, 100))
         network = Network(self.network, x.shape[1:], 1, run.seed)
         earlier = deepcopy(network).requires_grad_(False)
@@ -69,5 +87,5 @@ class EABC(Stage):
 
         both = nn.ModuleList([network, earlier])
         identity = (self, sample_of(augment, state), state.rows, state.labels)
-        train(both, loss, self.epochs * epoch, adam(self.learning_rate), run, "E-ABC", identity)
+        train(both, [Phase(loss, adam(self.learning_rate))], self.epochs * epoch, run, "E-ABC", identity)
         return replace(state, scores=outputs(network, state.rows, run.device)[:, 0].numpy())

@@ -7,17 +7,27 @@ __all__ = ['Forest']
 
 # %% ../../nbs/inside/classify/02_forest.ipynb #eafecdf3
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
-import torch
 from sklearn.ensemble import RandomForestClassifier
 
+from ..core.devices import n_threads
 from ..core.labels import UNLABELLED
-from ..core.state import Stage, State
+from openlacu_nb.core.settings import (
+    whole,
+)
+from ..core.stage import Stage
+from ..core.state import State
 
 # %% ../../nbs/inside/classify/02_forest.ipynb #25e3bbf2
 class Forest(Stage):
     "A random forest on the features of all rows that have a label or a pseudo-label."
+
+    reads = ("embedding", "labels", "observed", "pseudo_labels", "soft_labels")
+    writes = ("proba",)
+    saves = ("roots_", "children_", "columns_", "thresholds_", "shares_")
+    rules: ClassVar = {"n_trees": whole()}
 
     def __init__(
         self,
@@ -30,7 +40,7 @@ class Forest(Stage):
         forest = RandomForestClassifier(
             self.n_trees,
             max_samples=min(10_000, int(rows.sum())),
-            n_jobs=torch.get_num_threads(),
+            n_jobs=n_threads(),
             random_state=state.run.seed,
         ).fit(state.features[rows], state.best_labels[rows])
         trees = [tree.tree_ for tree in forest.estimators_]

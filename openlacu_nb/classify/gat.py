@@ -7,6 +7,7 @@ __all__ = ['edges_of', 'edge_softmax', 'Attention', 'GAT']
 
 # %% ../../nbs/08_gat.ipynb #930f1a89
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -16,8 +17,11 @@ from torch.nn.functional import cross_entropy, dropout, elu, leaky_relu
 
 from ..core.devices import pick_device
 from ..core.labels import UNLABELLED
-from ..core.state import Stage, State
-from ..nets.training import adam, seeded, train
+from ..core.seeds import seeded
+from ..core.settings import POSITIVE, SHARE, whole
+from ..core.stage import Stage
+from ..core.state import State
+from ..nets.training import Phase, adam, train
 
 # %% ../../nbs/08_gat.ipynb #0397e41a
 def edges_of(graph: csr_array) -> Tensor:
@@ -77,6 +81,10 @@ def _within_two_links(edges: Tensor, told: Tensor) -> tuple[Tensor, Tensor, Tens
 class GAT(Stage):
     "Pseudo-label the pool with a graph attention network."
 
+    reads = ("embedding", "graph", "labels", "observed")
+    writes = ("pseudo_labels",)
+    rules: ClassVar = {"steps": whole(), "heads": whole(), "drop": SHARE, "learning_rate": POSITIVE}
+
     def __init__(
         self,
         steps: int = 60,  # Of Adam, each on all the labels
@@ -107,5 +115,5 @@ class GAT(Stage):
             return cross_entropy(network(heard, first, second), told, ignore_index=UNLABELLED)
 
         identity = (self, state.features, state.targets, edges.numpy())
-        train(network, loss, self.steps, adam(self.learning_rate, 5e-4), state.run, "GAT", identity)
+        train(network, [Phase(loss, adam(self.learning_rate, 5e-4))], self.steps, state.run, "GAT", identity)
         return network, x, edges

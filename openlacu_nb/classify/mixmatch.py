@@ -8,18 +8,27 @@ __all__ = ['sharpen', 'guess', 'mixup', 'mixmatch_loss', 'ramp', 'NetworkClassif
 # %% ../../nbs/04_mixmatch_k_plus_1.ipynb #9ac40fd4
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, mse_loss, one_hot
 
-from ..core.devices import pick_device
-from ..core.state import Stage, State
+from openlacu_nb.core.settings import (
+    FLAG,
+    FUNCTION,
+    NOT_NEGATIVE,
+    POSITIVE,
+    optional,
+    whole,
+)
+from ..core.stage import Stage
+from ..core.state import State
 from ..nets.augment import Augmentation, sample_of, standard_augment
 from ..nets.networks import Network, outputs
-from ..nets.training import Averaged, adam, draw, train
+from ..nets.tensors import Tensors
+from ..nets.training import Averaged, Phase, adam, draw, train
 
 # %% ../../nbs/04_mixmatch_k_plus_1.ipynb #a493bbf5
 def sharpen(proba: Tensor, temperature: float) -> Tensor:
@@ -68,6 +77,24 @@ class NetworkClassifier(Stage):
 class MixMatch(NetworkClassifier):
     "Learn the known classes and background from the labels, D_obs and the rest of the pool."
 
+    reads = ("labels", "observed")
+    writes = ("logits", "proba")
+    saves = ("network_", "history_")
+    rules: ClassVar = {
+        "augment": FUNCTION,
+        "steps": optional(whole()),
+        "supervised": FLAG,
+        "pooled": FLAG,
+        "views": whole(),
+        "temperature": POSITIVE,
+        "alpha": POSITIVE,
+        "unlabelled_weight": NOT_NEGATIVE,
+        "ramp_share": NOT_NEGATIVE,
+        "batch_size": whole(),
+        "learning_rate": POSITIVE,
+        "monitor": FUNCTION,
+    }
+
     def __init__(
         self,
         network: str | nn.Module | None = None,  # See `Network`
@@ -103,23 +130,20 @@ class MixMatch(NetworkClassifier):
 
         loss = _step_loss(self, pair.live, state, steps)
         identity = (self, sample_of(self.augment, state), state.rows, state.targets)
-        self.history_ = train(
-            pair, loss, steps, adam(self.learning_rate), state.run, "MixMatch", identity, after_step
-        )
+        phases = [Phase(loss, adam(self.learning_rate))]
+        self.history_ = train(pair, phases, steps, state.run, "MixMatch", identity, after_step)
         self.network_ = pair.average
         return state
 
 # %% ../../nbs/04_mixmatch_k_plus_1.ipynb #0ee4d676
 def _step_loss(settings: MixMatch, network: nn.Module, state: State, steps: int) -> Callable[[int], Tensor]:
-    device, n = pick_device(state.run.device), settings.batch_size
+    data, n = Tensors(state), settings.batch_size
     augment = settings.augment or standard_augment
-    x = torch.as_tensor(state.rows, dtype=torch.float32, device=device)
-    y = torch.tensor(state.targets, device=device)
-    own_term = (y == state.n_known) & (not settings.pooled)
-    labelled, observed = ((y >= 0) & ~own_term).nonzero()[:, 0], own_term.nonzero()[:, 0]
+    x, y, pool = data.x, data.y, data.pool
+    own_term = (state.targets == state.n_known) & (not settings.pooled)
+    labelled, observed = data.places((state.targets >= 0) & ~own_term), data.places(own_term)
     sizes = y[labelled].bincount()
     labelled = labelled.repeat_interleave((sizes[: state.n_known].max() // sizes[y[labelled]]).clip(min=1))
-    pool = torch.tensor(np.flatnonzero(state.pool), device=device)
 
     def loss(step: int) -> Tensor:
         rows = draw(labelled, n)

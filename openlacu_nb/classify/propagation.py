@@ -7,13 +7,19 @@ __all__ = ['mutual_graph', 'MutualGraph', 'camlp', 'decided', 'CAMLP']
 
 # %% ../../nbs/07_label_propagation.ipynb #afa0f995
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ..core.labels import UNLABELLED
 from ..core.neighbours import as_graph, nearest
-from ..core.state import Stage, State
+from openlacu_nb.core.settings import (
+    NOT_NEGATIVE,
+    whole,
+)
+from ..core.stage import Stage
+from ..core.state import State
 
 # %% ../../nbs/07_label_propagation.ipynb #799066a5
 def mutual_graph(features: np.ndarray, k: int, device: str = "cpu") -> csr_array:
@@ -25,6 +31,10 @@ def mutual_graph(features: np.ndarray, k: int, device: str = "cpu") -> csr_array
 
 class MutualGraph(Stage):
     "Add the mutual nearest-neighbour graph of the features."
+
+    reads = ("embedding", "labels", "observed")
+    writes = ("graph",)
+    rules: ClassVar = {"k": whole()}
 
     def __init__(
         self,
@@ -67,6 +77,10 @@ def decided(belief: np.ndarray) -> np.ndarray:
 
 class CAMLP(Stage):
     "Pseudo-label the pool by spreading the labels over the graph."
+
+    reads = ("graph", "labels", "observed")
+    writes = ("pseudo_labels",)
+    rules: ClassVar = {"beta": NOT_NEGATIVE, "iterations": whole()}
 
     def __init__(
         self,

@@ -7,11 +7,13 @@ __all__ = ['soft_labels', 'Vote']
 
 # %% ../../nbs/inside/classify/01_vote.ipynb #691a917e
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ..core.diffusion import affinity_graph, diffuse
-from ..core.state import Bank, State
+from ..core.stage import Bank
+from ..core.state import State
 
 # %% ../../nbs/inside/classify/01_vote.ipynb #835f2778
 def soft_labels(state: State, bank: Bank) -> np.ndarray:
@@ -30,10 +32,18 @@ def soft_labels(state: State, bank: Bank) -> np.ndarray:
 class Vote(Bank):
     "Average the soft labels of each row's nearest training rows."
 
+    reads = ("embedding", "labels", "observed", "pseudo_labels", "soft_labels")
+    writes = ("proba", "soft_labels")
+    saves = ("index_", "soft_labels_")
+
     def learn(self, state: State) -> State:
         state = super().learn(state)
         self.soft_labels_ = soft_labels(state, self)
         return replace(state, soft_labels=self.soft_labels_)
+
+    def notes(self) -> dict[str, Any]:
+        kept = self.index_.bank, self.soft_labels_
+        return {"training rows": kept, "index recall": self.index_.recall}
 
     def apply(self, state: State) -> State:
         near, k = (

@@ -8,7 +8,7 @@ __all__ = ['member_widths', 'Autoencoders', 'ESAEnsemble']
 # %% ../../nbs/06_esa_ensemble.ipynb #fb13fee8
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -18,11 +18,19 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, mse_loss
 
-from ..core.devices import pick_device
 from ..core.labels import UNLABELLED, encode_labels
-from ..core.state import Run, Stage, State, seed_from
+from ..core.seeds import seed_from, seeded
+from openlacu_nb.core.settings import (
+    NOT_NEGATIVE,
+    POSITIVE,
+    optional,
+    whole,
+)
+from ..core.stage import Stage
+from ..core.state import Run, State
 from .scaling import RangeScaler
-from ..nets.training import adam, draw, seeded, train
+from ..nets.tensors import Tensors
+from ..nets.training import Phase, adam, draw, train
 
 # %% ../../nbs/06_esa_ensemble.ipynb #3b8000e8
 def member_widths(n_columns: int, n_members: int, rng: np.random.Generator) -> np.ndarray:
@@ -69,6 +77,17 @@ class Autoencoders(nn.Module):
 class ESAEnsemble(TransformerMixin, Stage):
     "Embed rows as the bottlenecks of several semi-supervised autoencoders."
 
+    reads = ("labels", "observed")
+    writes = ("embedding",)
+    saves = ("members_",)
+    rules: ClassVar = {
+        "n_members": whole(),
+        "label_weight": NOT_NEGATIVE,
+        "steps": whole(),
+        "epochs": optional(whole()),
+        "learning_rate": POSITIVE,
+    }
+
     def __init__(
         self,
         n_members: int = 5,  # How many autoencoders
@@ -83,6 +102,7 @@ class ESAEnsemble(TransformerMixin, Stage):
         self.learning_rate, self.unlabelled, self.random_state = learning_rate, unlabelled, random_state
 
     def fit(self, X: Any, y: Any) -> "ESAEnsemble":
+        self.check()
         x, y = validate_data(self, X), [] if y is None else y
         classes, codes = encode_labels(y, self.unlabelled)
         self.scaler_ = RangeScaler().fit(x)
@@ -127,9 +147,9 @@ def _bottleneck(
 def _trained(settings: ESAEnsemble, widths: np.ndarray, rows: np.ndarray, state: State) -> Autoencoders:
     if len(rows) != len(state.labels):
         raise ValueError(f"X has {len(rows)} rows and y has {len(state.labels)}. Give every row an entry.")
-    run, device = state.run, pick_device(state.run.device)
-    x, y = torch.tensor(rows, device=device), torch.tensor(state.targets, device=device)
-    everyone, labelled = torch.arange(len(x), device=device), (y >= 0).nonzero()[:, 0]
+    run, data = state.run, Tensors(state)
+    x, y = data.x.flatten(1), data.y
+    everyone, labelled = data.places(np.ones(len(x), bool)), data.places(state.targets >= 0)
     one_pass, by_width = -(-len(x) // 64), int(settings.steps * np.clip(100 / rows.shape[1], 0.1, 1))
     steps = settings.epochs * one_pass if settings.epochs else max(by_width, min(one_pass, 500), 1)
     with seeded(run.seed):
@@ -141,5 +161,6 @@ def _trained(settings: ESAEnsemble, widths: np.ndarray, rows: np.ndarray, state:
             x.index_select(0, torch.cat([draw(everyone, 64), told])), y[told], settings.label_weight
         )
 
-    train(network, loss, steps, adam(settings.learning_rate), run, "ESA", (settings, rows, state.targets))
+    phases = [Phase(loss, adam(settings.learning_rate))]
+    train(network, phases, steps, run, "ESA", (settings, rows, state.targets))
     return network

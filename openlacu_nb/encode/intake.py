@@ -49,6 +49,8 @@ def _pretrained(kind: str, name: str | None) -> Any:
 class Intake(BaseEstimator):
     "Match the columns of `X`, and encode whatever is not yet numbers."
 
+    saves = ("kind_", "encoder_", "left_out_", "width_", "named_", "names_", "kinds_")
+
     def __init__(self, encoder: Any = None, columns: dict[str, str] | None = None) -> None:
         self.encoder, self.columns = encoder, columns
 
@@ -105,6 +107,15 @@ class Intake(BaseEstimator):
                 "features as input. Pass the same columns as in fit, in the same order."
             )
         return pd.DataFrame(X).set_axis(self.names_, axis=1)[used] if table else X
+
+    @property
+    def categories(self) -> dict[str, list[str]]:
+        "The values that each category column had in the fit."
+        return self.encoder_.categories_ if isinstance(self.encoder_, TableEncoder) else {}
+
+    def layout(self, width: int) -> list[tuple[str, np.ndarray]]:
+        "The kind and the places of each block of a table's encoded columns."
+        return self.encoder_.layout(width) if isinstance(self.encoder_, TableEncoder) else []
 
     def as_table(self, X: Any) -> pd.DataFrame:
         "Matched rows in columns that a person could read. Images and sparse rows have none."

@@ -20,12 +20,11 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import torch
 from PIL import Image
 from sklearn.base import BaseEstimator, TransformerMixin
 from tqdm.auto import tqdm
 
-from ..core.devices import mixed_precision, pick_device
+from ..core.devices import pick_device
 from .images import as_picture, fault
 
 # %% ../../nbs/inside/encode/06_pretrained.ipynb #c7919c6a
@@ -121,6 +120,8 @@ def _text_model(name: str, revision: str | None, device: str) -> Any:
 class TextEncoder(_Pretrained):
     "Texts as unit vectors, from any sentence-transformers model. A missing text counts as an empty one."
 
+    saves = ("name", "revision_")
+
     def __init__(
         self,
         name: str = "sentence-transformers/all-MiniLM-L6-v2",  # On the Hugging Face hub, or a folder
@@ -132,7 +133,7 @@ class TextEncoder(_Pretrained):
         order = np.argsort([len(text) for text in texts], kind="stable")  # like lengths need less padding
 
         def encode(places: list[int]) -> np.ndarray:
-            model = _text_model(self.name, self.revision_, str(pick_device(device)))
+            model = _text_model(self.name, self.revision_, pick_device(device))
             return model.encode(texts[order[places]].tolist(), show_progress_bar=False)
 
         return self._vectors([text.encode(errors="replace") for text in texts[order]], encode, verbose)[
@@ -164,6 +165,8 @@ def _square(item: Any, side: int) -> Image.Image | None:
 class ImageEncoder(_Pretrained):
     "Image files, or arrays of pixels, as unit vectors from any transformers vision model."
 
+    saves = ("name", "size", "revision_")
+
     def __init__(
         self,
         name: str = _DINO,  # On the Hugging Face hub, or a folder
@@ -187,15 +190,18 @@ class ImageEncoder(_Pretrained):
             warnings.warn(f"{fault(X[place])}. It is skipped.", stacklevel=2)
         return vectors
 
-    @torch.no_grad()
     def _encode(self, items: list[Any], device: str) -> np.ndarray:
-        processor, model = _image_model(self.name, self.revision_, str(pick_device(device)))
+        import torch
+
+        from openlacu_nb.nets.networks import mixed_precision
+
+        processor, model = _image_model(self.name, self.revision_, pick_device(device))
         side = self.size or (168 if self.name == _DINO else getattr(model.config, "image_size", 224))
         pictures, blank = [_square(item, side) for item in items], Image.new("RGB", (side, side))
         batch = processor(
             [p or blank for p in pictures], do_resize=False, do_center_crop=False, return_tensors="pt"
         )
-        with mixed_precision(model.device):
+        with torch.no_grad(), mixed_precision(model.device):
             vectors = (
                 model(batch.pixel_values.to(model.device)).pooler_output.flatten(1).float().cpu().numpy()
             )

@@ -94,6 +94,8 @@ def as_numbers(X: Any) -> np.ndarray:
 class Numbers(TransformerMixin, BaseEstimator):
     "Turn a container into numbers of the shape seen in training."
 
+    saves = ("directions_", "shape_")
+
     def fit(self, X: Any, y: None = None) -> "Numbers":
         self.directions_ = None
         if sparse.issparse(X) and X.shape[1] > 4096:

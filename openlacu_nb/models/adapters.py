@@ -18,7 +18,8 @@ from sklearn.semi_supervised import LabelPropagation, LabelSpreading, SelfTraini
 from ..background.cut import LowestCut
 from ..core.labels import UNLABELLED
 from ..core.metrics import label_folds
-from ..core.state import Chain, Stage, State
+from ..core.stage import Chain, Stage
+from ..core.state import State
 
 # %% ../../nbs/inside/models/01_adapters.ipynb #adc2f1b9
 def _probabilities(estimator: Any, x: np.ndarray) -> np.ndarray:
@@ -32,6 +33,10 @@ def _probabilities(estimator: Any, x: np.ndarray) -> np.ndarray:
 
 class Supervised(Stage):
     "Any scikit-learn classifier as the K+1 step."
+
+    reads = ("embedding", "labels", "observed", "pseudo_labels", "soft_labels")
+    writes = ("proba",)
+    saves = ("n_classes_", "estimator_")
 
     def __init__(self, estimator: Any = None) -> None:
         self.estimator = estimator
@@ -53,6 +58,9 @@ class Supervised(Stage):
 class LabelledOrNot(Stage):
     "Score rows by how sure a scikit-learn classifier is that they were labelled."
 
+    reads = ("embedding", "labels")
+    writes = ("scores",)
+
     def __init__(self, estimator: Any = None, n_folds: int = 3) -> None:
         self.estimator, self.n_folds = estimator, n_folds
 
@@ -69,6 +77,10 @@ class LabelledOrNot(Stage):
 # %% ../../nbs/inside/models/01_adapters.ipynb #5fa7b176
 class Outliers(Stage):
     "Any scikit-learn detector with `score_samples` as the novelty score."
+
+    reads = ("embedding",)
+    writes = ("novelty",)
+    saves = ("estimator_",)
 
     def __init__(self, estimator: Any = None) -> None:
         self.estimator = estimator

@@ -7,7 +7,7 @@ __all__ = ['joint_loss', 'EndToEnd']
 
 # %% ../../nbs/beyond/03_end_to_end.ipynb #88b118dd
 from dataclasses import replace
-from functools import partial
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -15,11 +15,18 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, pad
 
 from ..classify.mixmatch import NetworkClassifier, ramp
-from ..core.devices import pick_device
+from openlacu_nb.core.settings import (
+    FUNCTION,
+    NOT_NEGATIVE,
+    POSITIVE,
+    optional,
+    whole,
+)
 from ..core.state import State
 from ..nets.augment import Augmentation, sample_of, standard_augment
 from ..nets.networks import Network
-from ..nets.training import Averaged, adam, draw, train
+from ..nets.tensors import Tensors
+from ..nets.training import Averaged, Phase, adam, draw, train
 
 # %% ../../nbs/beyond/03_end_to_end.ipynb #9d1f6259
 def joint_loss(
@@ -37,6 +44,16 @@ def joint_loss(
 # %% ../../nbs/beyond/03_end_to_end.ipynb #1a95bb45
 class EndToEnd(NetworkClassifier):
     "Learn the K+1 classes and the labelling rates with one network."
+
+    reads = ("labels", "observed")
+    writes = ("logits", "proba")
+    saves = ("network_", "rates_")
+    rules: ClassVar = {
+        "augment": FUNCTION,
+        "steps": optional(whole()),
+        "entropy_weight": NOT_NEGATIVE,
+        "learning_rate": POSITIVE,
+    }
 
     def __init__(
         self,
@@ -60,17 +77,13 @@ class EndToEnd(NetworkClassifier):
 
 
 def _trained(settings: EndToEnd, state: State, n_outputs: int) -> tuple[nn.Module, Tensor]:
-    device, augment = pick_device(state.run.device), settings.augment or standard_augment
+    data, augment = Tensors(state), settings.augment or standard_augment
     steps = settings.steps or int(np.clip(len(state.rows) // 10, 500, 2500))
-    x, y = (
-        torch.as_tensor(state.rows, dtype=torch.float32, device=device),
-        torch.tensor(state.labels, device=device),
-    )
-    labelled, pool = (y >= 0).nonzero()[:, 0], (y < 0).nonzero()[:, 0]
+    x, y, labelled, pool = data.x, data.y, data.labelled, data.pool
     observed = np.zeros(len(y), bool) if state.observed is None else state.observed
-    share, hinted = len(labelled) / len(y), torch.tensor(observed, device=device)
+    share, hinted = len(labelled) / len(y), torch.tensor(observed, device=data.device)
     pair = Averaged(Network(settings.network, state.rows.shape[1:], n_outputs, state.run.seed), steps)
-    start = torch.full((int(y.max()) + 1,), share).logit(eps=0.01)
+    start = torch.full((state.labels.max() + 1,), share).logit(eps=0.01)
     slow = nn.Parameter(start / 5)  # the rates' logits are five times this, so that they learn faster
 
     def loss(step: int) -> Tensor:
@@ -82,7 +95,7 @@ def _trained(settings: EndToEnd, state: State, n_outputs: int) -> tuple[nn.Modul
         return joint_loss(logits[:64], y[told], logits[64:], 5 * slow, share) / share + penalty + hint
 
     whole = nn.ModuleList([pair, nn.ParameterList([slow])])
-    run = partial(train, whole, loss, steps, adam(settings.learning_rate), state.run)
+    phases = [Phase(loss, adam(settings.learning_rate))]
     identity = (settings, sample_of(augment, state), state.rows, state.labels, observed)
-    run("end to end", identity, lambda _: pair.update())
+    train(whole, phases, steps, state.run, "end to end", identity, lambda _: pair.update())
     return pair.average, 5 * slow

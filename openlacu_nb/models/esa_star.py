@@ -15,16 +15,20 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.cluster import by_partition, is_partitioned
 from ..core.labels import UNLABELLED, encode_labels, with_answers
+from ..core.seeds import seeded
+from ..core.state import Run
 from ..encode.esa import ESAEnsemble
 from ..encode.rows import take
 from .adapters import as_stage
-from .base import StagedClassifier, merge_copies
+from .base import StagedClassifier, check_stages, merge_copies, run_of
 from .recipes import esa_stages
-from ..nets.training import seeded
 
 # %% ../../nbs/guides/02_esa_star.ipynb #19ed7f32
 class ESAStar(StagedClassifier):
     "Closed-set semi-supervised learning: autoencoders, a graph, pseudo-labels and a classifier."
+
+    slots = ("encoder", "graph", "labeller", "classifier")
+    saves = (*StagedClassifier.saves, "transduction_")
 
     def __init__(
         self,
@@ -47,19 +51,9 @@ class ESAStar(StagedClassifier):
 
     def fit(self, X: Any, y: Any) -> "ESAStar":
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
-        X, y, run, readable = self._begin(X, y)
-        classes, codes = encode_labels(y, self.unlabelled)
-        first, group, _ = merge_copies(X, codes)
-        self._n_known, self.stages_ = len(classes), esa_stages(self.pseudo_labeller, self.n_neighbours)
-        for slot, own in {"encoder": self.ensemble, "classifier": self.classifier}.items():
-            if own is not None:
-                self.stages_[slot] = as_stage(slot, own)
-        found = np.full(len(readable), -1)
-        with seeded(run.seed):
-            rows = self.reader_.fit_transform(take(X, first), codes[first])
-            found[readable] = self._learn(rows, codes[first], np.bincount(group), run).best_labels[group]
-        self.transduction_ = (classes if found.min() >= 0 else with_answers(classes, self.unlabelled))[found]
-        self.classes_ = classes
+        run = run_of(self)
+        with self._draft() as draft, seeded(run.seed):
+            draft._teach(*draft._read(X, y, run), run)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -68,3 +62,19 @@ class ESAStar(StagedClassifier):
         if is_partitioned(X):
             return by_partition(self, "predict", X, pd.Series(self.classes_, name="prediction")[:0])
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+    def _teach(self, X: Any, y: np.ndarray, readable: np.ndarray, run: Run) -> None:
+        classes, codes = encode_labels(y, self.unlabelled)
+        first, group, _ = merge_copies(X, codes)
+        self.n_known_, self.stages_ = len(classes), esa_stages(self.pseudo_labeller, self.n_neighbours)
+        for slot, own in {"encoder": self.ensemble, "classifier": self.classifier}.items():
+            if own is not None:
+                self.stages_[slot] = as_stage(slot, own)
+        check_stages(self.stages_, ["encoder", "labeller", "classifier"])
+        rows, found = (
+            self.reader_.fit_transform(take(X, first), codes[first], self.intake_),
+            np.full(len(readable), -1),
+        )
+        found[readable] = self._learn(rows, codes[first], np.bincount(group), run).best_labels[group]
+        self.transduction_ = (classes if found.min() >= 0 else with_answers(classes, self.unlabelled))[found]
+        self.classes_ = classes

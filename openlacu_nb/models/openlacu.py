@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['OpenLACU']
 
-# %% ../../nbs/guides/01_openlacu.ipynb #711cf374
+# %% ../../nbs/guides/01_openlacu.ipynb #1c3149ea
 import warnings
+from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -15,24 +16,27 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
-from torch import nn
 
 from ..core.cluster import by_partition, is_partitioned
 from ..core.labels import UNLABELLED, encode_roles, with_answers
-from ..core.state import Chain, Stage, State
+from ..core.seeds import seeded
+from ..core.stage import Chain, Stage
+from ..core.state import Run, State
 from ..encode.rows import take
-from .adapters import as_stage
-from .base import StagedClassifier, merge_copies
-from .recipes import Options, recipe_stages
+from .base import StagedClassifier, applied, check_stages, merge_copies, run_of
 from .summary import as_html, as_text
-from ..nets.augment import Augmentation
-from ..nets.training import seeded
 from ..reject.conformal import Calibration, put_aside
 from ..reject.softmax import excess
 
-# %% ../../nbs/guides/01_openlacu.ipynb #65582b72
+# %% ../../nbs/guides/01_openlacu.ipynb #b2f3b81f
 class OpenLACU(StagedClassifier):
     "Say whether a row is one of the labelled classes, background from the unlabelled pile, or unknown."
+
+    slots = ("encoder", "background", "classifier", "novelty")
+    saves = (
+        *StagedClassifier.saves, "answers_", "class_codes_", "background_label_", "unknown_label_",
+        "background_share_", "background_interval_", "calibration_", "aside_counts_", "label_counts_",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -47,8 +51,8 @@ class OpenLACU(StagedClassifier):
         background: Any = None,  # A scikit-learn classifier to find D_obs with, or a stage
         classifier: Any = None,  # A scikit-learn classifier for the K+1 classes, or a stage
         novelty: Any = None,  # A scikit-learn outlier detector, or a stage
-        network: str | nn.Module | None = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own
-        augment: Augmentation | None = None,  # A function from a batch of scaled rows to another view of it
+        network: Any = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own `nn.Module`
+        augment: Callable | None = None,  # A function from a batch of scaled rows to another view of it
         schedule: str = "sized",  # Steps `"sized"` to the data, or the papers' `"published"` ones
         max_pool: int | None = 100_000,  # With more unlabelled rows, fit on a sample of this many
         device: str = "auto",  # `"cpu"`, `"cuda"`, or a GPU if there is one
@@ -66,41 +70,25 @@ class OpenLACU(StagedClassifier):
     def fit(self, X: Any, y: Any) -> "OpenLACU":
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
         _check_rate(self.reject_rate)
-        encoder = None if isinstance(self.encoder, Stage) else self.encoder
-        X, y, run, _ = self._begin(X, y, encoder, self.max_pool)
-        answers, codes = encode_roles(y, self.unlabelled, self.background_label, self.unknown_label)
-        self._n_known = len(answers) - 2
-        first, group, eligible = merge_copies(X, codes)
-        aside = put_aside(codes[first], eligible, np.random.default_rng(run.seed))
-        kept = first[~aside]
-        with seeded(run.seed):
-            rows = self.reader_.fit_transform(take(X, kept), codes[kept])
-            self.stages_ = _stages(self, rows.shape[1:], codes)
-            state = self._learn(rows, codes[kept], np.bincount(group)[~aside], run)
-            self.background_share_, self.background_interval_ = _share(self.stages_, state)
-            self.calibration_, self._aside_counts = _calibrate(self, take(X, first[aside]))
-        self._label_counts = np.bincount(codes[codes >= 0], minlength=self._n_known + 1)
-        self._answers, (self.background_label_, self.unknown_label_) = answers, answers[-2:].tolist()
-        classes = with_answers(answers[:-2], self.background_label_)[: state.n_classes]
-        self._columns = (
-            np.argsort(classes) if len({type(c) for c in classes.tolist()}) == 1 else np.arange(len(classes))
-        )
-        self.classes_ = classes[self._columns]
-        self._threshold()
+        encoder, run = None if isinstance(self.encoder, Stage) else self.encoder, run_of(self)
+        with self._draft() as draft, seeded(run.seed):
+            X, y, _ = draft._read(X, y, run, encoder, self.max_pool)
+            draft._teach(X, y, run)
         return self
 
     def predict(self, X: Any) -> Any:
         "A known label, `background_label_` or `unknown_label_` for each row of `X`."
         check_is_fitted(self)
         if is_partitioned(X):
-            return by_partition(self, "predict", X, pd.Series(self._answers, name="prediction")[:0])
-        return self._answer(X)[0]
+            return by_partition(self, "predict", X, pd.Series(self.answers_, name="prediction")[:0])
+        blocks = ((self._proba(state).argmax(axis=1), self._novelty(state)) for state in applied(self, X))
+        return np.concatenate([self._predictions(*block) for block in blocks])
 
     def novelty_score(self, X: Any) -> Any:
         "About the share of familiar rows that are less novel than each row; above 1 for far-off rows."
         if is_partitioned(X):
             return by_partition(self, "novelty_score", X, pd.Series(name="novelty", dtype=float))
-        return np.concatenate([self._novelty(state) for state in self._blocks(X)])
+        return np.concatenate([self._novelty(state) for state in applied(self, X)])
 
     def summary(self) -> str:
         "A few lines on what the fit found."
@@ -110,18 +98,26 @@ class OpenLACU(StagedClassifier):
     @property
     def choices_(self) -> pd.DataFrame:
         "The candidates that the default recipe weighed, with their marks."
-        return pd.DataFrame(getattr(self.stages_["background"], "choices_", []))
+        return pd.DataFrame(self.notes_.get("choices", []))
 
-    def _answer(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        "Each row's answer, largest probability and novelty score, from one pass."
-        codes, confidence, novelty = self._scored(X)
-        return self._answers[np.where(novelty > self._threshold(), -1, codes)], confidence, novelty
-
-    def _scored(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        "The same with no rejection, and with classes as the codes 0 to K."
-        blocks = [(self._proba(state), self._novelty(state)) for state in self._blocks(X)]
-        proba, novelty = (np.concatenate(part) for part in zip(*blocks))
-        return self._columns[proba.argmax(axis=1)], proba.max(axis=1), novelty
+    def _teach(self, X: Any, y: np.ndarray, run: Run) -> None:
+        answers, codes = encode_roles(y, self.unlabelled, self.background_label, self.unknown_label)
+        self.n_known_ = len(answers) - 2
+        first, group, eligible = merge_copies(X, codes)
+        aside = put_aside(codes[first], eligible, np.random.default_rng(run.seed))
+        kept = first[~aside]
+        rows = self.reader_.fit_transform(take(X, kept), codes[kept], self.intake_)
+        self.stages_ = _stages(self, rows.shape[1:], codes)
+        state = self._learn(rows, codes[kept], np.bincount(group)[~aside], run)
+        self.background_share_, self.background_interval_ = _share(self.stages_, state)
+        self.calibration_, self.aside_counts_ = _calibrate(self, take(X, first[aside]), run)
+        self.label_counts_ = np.bincount(codes[codes >= 0], minlength=self.n_known_ + 1)
+        self.answers_, (self.background_label_, self.unknown_label_) = answers, answers[-2:].tolist()
+        classes = with_answers(answers[:-2], self.background_label_)[: state.n_classes]
+        sortable = len({type(name) for name in classes.tolist()}) == 1
+        self.class_codes_ = np.argsort(classes) if sortable else np.arange(len(classes))
+        self.classes_ = classes[self.class_codes_]
+        self._threshold()
 
     def _repr_html_(self) -> str:
         return as_html(self) if self.__sklearn_is_fitted__() else estimator_html_repr(self)
@@ -130,17 +126,20 @@ class OpenLACU(StagedClassifier):
         return {"text/plain": repr(self), "text/html": self._repr_html_()}
 
     def _proba(self, state: State) -> np.ndarray:
-        return super()._proba(state)[:, self._columns]
+        return super()._proba(state)[:, self.class_codes_]
 
     def _novelty(self, state: State) -> np.ndarray:
         return self.calibration_.transform(state.need("novelty"), excess(state.rows))
+
+    def _predictions(self, best: np.ndarray, novelty: np.ndarray) -> np.ndarray:
+        return self.answers_[np.where(novelty > self._threshold(), -1, self.class_codes_[best])]
 
     def _threshold(self) -> float:
         if not self.calibration_.can_keep(_check_rate(self.reject_rate)):
             warnings.warn(_TOO_FEW.format(self.reject_rate, len(self.calibration_.scores_)), stacklevel=3)
         return self.calibration_.threshold(self.reject_rate)
 
-# %% ../../nbs/guides/01_openlacu.ipynb #9d16d709
+# %% ../../nbs/guides/01_openlacu.ipynb #536a83b8
 _TOO_FEW = (
     "Too few rows to keep reject_rate={}: only {} could be put aside to set the threshold, so only rows far "
     "outside the training range will be called unknown. Add unlabelled rows, or raise reject_rate."
@@ -154,13 +153,21 @@ def _check_rate(rate: Any) -> float:
 
 
 def _stages(model: OpenLACU, shape: tuple[int, ...], codes: np.ndarray) -> dict[str, Stage]:
-    fewest = int(np.bincount(codes + 1)[1 : 1 + model._n_known].min())
-    options = Options(shape, model.network, model.augment, model.schedule, fewest, model.reader_.embedding_)
+    from openlacu_nb.models.adapters import as_stage  # a model that only answers needs neither
+    from openlacu_nb.models.recipes import Options, recipe_stages
+
+    fewest = int(np.bincount(codes + 1)[1 : 1 + model.n_known_].min())
+    n_pool = int((codes == UNLABELLED).sum())
+    options = Options(
+        shape, model.network, model.augment, model.schedule, fewest, n_pool, model.reader_.embedding_
+    )
     stages = recipe_stages(model.recipe, options)
     own = {slot: getattr(model, slot) for slot in stages}
     if not isinstance(model.encoder, Stage):  # a transformer has run already, in the reader
         own["encoder"] = None
-    return {slot: stage if own[slot] is None else as_stage(slot, own[slot]) for slot, stage in stages.items()}
+    given = {slot: as_stage(slot, part) for slot, part in own.items() if part is not None}
+    check_stages(stages | given, given)
+    return stages | given
 
 
 def _share(stages: dict[str, Stage], state: State) -> tuple[float, tuple[float, float] | None]:
@@ -171,14 +178,17 @@ def _share(stages: dict[str, Stage], state: State) -> tuple[float, tuple[float, 
             "The background stage scores rows but picks none. Use Chain([your stage, LowestCut()])."
         )
     classify = Chain([stage for slot, stage in stages.items() if slot != "novelty"])
-    proba = classify.apply(State(state.rows, state.labels, state.n_known, state.run)).need("proba")
+    proba = classify.apply(
+        State(state.rows, state.labels, state.n_known, state.run, spans=state.spans, blocks=state.blocks)
+    ).need("proba")
     return state.pool_mean(proba.argmax(axis=1) == state.n_known), None
 
 
-def _calibrate(model: OpenLACU, X: Any) -> tuple[Calibration, np.ndarray]:
+def _calibrate(model: OpenLACU, X: Any, run: Run) -> tuple[Calibration, np.ndarray]:
     "The calibration on the rows `X` that were put aside, and how many of them fall in each of K + 1 classes."
     if not X.shape[0]:
-        return Calibration().fit(np.zeros(0), np.zeros(0)), np.zeros(model._n_known + 1, int)
-    state = model._applied(X)
-    counts = np.bincount(state.need("proba").argmax(axis=1), minlength=model._n_known + 1)
+        return Calibration().fit(np.zeros(0), np.zeros(0)), np.zeros(model.n_known_ + 1, int)
+    state = model.reader_.state(model.reader_.transform(X), model.n_known_, run)
+    state = Chain(list(model.stages_.values())).apply(state)
+    counts = np.bincount(state.need("proba").argmax(axis=1), minlength=model.n_known_ + 1)
     return Calibration().fit(state.need("novelty"), excess(state.rows)), counts

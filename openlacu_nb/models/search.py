@@ -9,6 +9,7 @@ __all__ = ['learnt_metric', 'Search']
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,8 +19,17 @@ from ..background.share import Estimate, Folds, deal_folds, estimate_share, memb
 from ..core.diffusion import affinity_graph, diffuse
 from ..core.labels import UNLABELLED
 from ..core.neighbours import Neighbours, build_index
-from ..core.state import Stage, State
-from ..encode.views import View
+from openlacu_nb.core.settings import (
+    FLAG,
+    FRACTION,
+    each,
+    one_of,
+    optional,
+    whole,
+)
+from ..core.stage import Stage
+from ..core.state import State
+from ..encode.views import VIEWS, View
 
 # %% ../../nbs/beyond/02_few_labels.ipynb #29c79585
 @dataclass(frozen=True)
@@ -146,6 +156,16 @@ def _folds(state: State) -> Folds:
 class Search(Stage):
     "Choose a view, learn a metric, estimate the background, and give every row a soft label."
 
+    reads = ("embedding", "labels")
+    writes = ("embedding", "graph", "scores", "observed", "share", "pseudo_labels", "soft_labels")
+    saves = ("view_", "chosen_", "choices_", "evidence_")
+    rules: ClassVar = {
+        "views": optional(each(one_of(*VIEWS), least=0)),
+        "reaches": each(FRACTION),
+        "learn_metric": FLAG,
+        "refinements": whole(0),
+    }
+
     def __init__(
         self,
         views: Sequence[str] | None = None,  # By default `plain`, and `edges` for images or else `ranks`
@@ -157,6 +177,7 @@ class Search(Stage):
         self.learn_metric, self.refinements = learn_metric, refinements
 
     def learn(self, state: State) -> State:
+        self.check()
         trial = state if len(state.rows) <= 16_000 else _sample(state)
         tried = self._tried(trial, folds := _folds(trial))
         space = _favourite(tried, weights := _weights(tried, folds))
@@ -176,6 +197,9 @@ class Search(Stage):
 
     def apply(self, state: State) -> State:
         return replace(state, embedding=self.view_.transform(state))
+
+    def notes(self) -> dict[str, Any]:
+        return {"view": self.chosen_, "view kind": self.view_.kind, "choices": self.choices_}
 
     def _tried(self, state: State, folds: Folds) -> list[_Candidate]:
         images = state.embedding is None and state.rows.ndim == 4 and min(state.rows.shape[2:]) >= 14

@@ -13,20 +13,20 @@ from typing import Any
 def findings(model: Any) -> dict[str, str]:
     "What a fitted model found, in words."
     interval, n_aside = model.background_interval_, len(model.calibration_.scores_)
-    if len(model.classes_) > model._n_known:
+    if len(model.classes_) > model.n_known_:
         found = f"{model.background_share_:.0%} of the unlabelled rows"
         found += " (95% interval {:.0%} to {:.0%})".format(*interval) if interval else ""
     else:
         found = "no evidence of any, so there is no background class"
         found += f" (up to {interval[1]:.0%} could go unnoticed)" if interval and interval[1] else ""
-    sampled = model.max_pool and model._n_pool > model.max_pool
+    sampled = model.max_pool and model.n_unlabelled_ > model.max_pool
     rejection = f"{model.reject_rate:.1%} of familiar rows, by a threshold set on {n_aside:,} of them"
     if not model.calibration_.can_keep(model.reject_rate):
         rejection = "only far outside the training range, as there are too few rows to set a threshold"
     lines = {
         "background": found,
-        "sample": f"{model.max_pool:,} of the {model._n_pool:,} unlabelled rows" if sampled else "",
-        "view": getattr(model.stages_["background"], "chosen_", ""),
+        "sample": f"{model.max_pool:,} of the {model.n_unlabelled_:,} unlabelled rows" if sampled else "",
+        "view": model.notes_.get("view", ""),
         "rejection": rejection if model.reject_rate else "off, so no row is called unknown",
     }
     return {name: text for name, text in lines.items() if text}
@@ -51,10 +51,10 @@ def share_bar(model: Any) -> str:
 
 def as_html(model: Any) -> str:
     "A compact card for a notebook."
-    labels = [f"{name} ({n:,})" for name, n in zip(model._answers.tolist(), model._label_counts) if n]
+    labels = [f"{name} ({n:,})" for name, n in zip(model.answers_.tolist(), model.label_counts_) if n]
     lines = {
         "labels": ", ".join(labels[:20]) + (f", and {len(labels) - 20} more" if len(labels) > 20 else ""),
-        "unlabelled": f"{model._n_pool:,} rows",
+        "unlabelled": f"{model.n_unlabelled_:,} rows",
         **findings(model),
         "left out": "; ".join(f"{name}: {why}" for name, why in model.left_out_.items()),
     }

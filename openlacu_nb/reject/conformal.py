@@ -33,6 +33,8 @@ def put_aside(
 class Calibration(BaseEstimator):
     "The novelty scores of familiar rows that the model did not fit."
 
+    saves = ("knots_", "levels_", "scores_")
+
     def fit(self, novelty: np.ndarray, outside: np.ndarray) -> "Calibration":
         self.knots_, ties = np.unique(novelty, return_counts=True)
         self.levels_ = ties.cumsum() / (len(novelty) + 1)

@@ -8,17 +8,32 @@ __all__ = ['Distance', 'Disagreement', 'Mahalanobis', 'Energy', 'Blend', 'defaul
 # %% ../../nbs/beyond/04_novelty_scores.ipynb #b5d243b9
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.special import logsumexp
 from sklearn.utils.extmath import randomized_svd
 
 from ..core.blocks import by_blocks
-from ..core.state import Bank, Stage, State
+from openlacu_nb.core.settings import (
+    NOT_NEGATIVE,
+    NUMBER,
+    SHARE,
+    Rule,
+    each,
+    optional,
+)
+from ..core.stage import STAGE, Bank, Chain, Stage
+from ..core.state import State
 
 # %% ../../nbs/beyond/04_novelty_scores.ipynb #a3f94ebd
 class Distance(Bank):
     "The log distance to the nearest training rows, less `local` times that of those rows to theirs."
+
+    reads = ("embedding",)
+    writes = ("novelty",)
+    saves = ("local", "index_", "floor_", "thinness_")
+    rules: ClassVar = {"local": NUMBER}
 
     def __init__(
         self,
@@ -45,6 +60,10 @@ class Distance(Bank):
 class Disagreement(Bank):
     "The log of the share of a row's neighbours that are not of their commonest class."
 
+    reads = ("embedding", "labels", "observed", "pseudo_labels", "soft_labels")
+    writes = ("novelty",)
+    saves = ("index_", "soft_labels_")
+
     def learn(self, state: State) -> State:
         hard = np.eye(state.n_classes + 1, dtype=np.float32)[state.best_labels]
         self.soft_labels_ = hard if state.soft_labels is None else state.soft_labels
@@ -58,6 +77,11 @@ class Disagreement(Bank):
 # %% ../../nbs/beyond/04_novelty_scores.ipynb #dedd4239
 class Mahalanobis(Stage):
     "The log Mahalanobis distance from the training rows."
+
+    reads = ()
+    writes = ("novelty",)
+    saves = ("centre_", "directions_", "variances_", "rest_", "start_")
+    rules: ClassVar = {"beyond": optional(SHARE), "ridge": NOT_NEGATIVE}
 
     def __init__(
         self,
@@ -94,12 +118,25 @@ class Mahalanobis(Stage):
 class Energy(Stage):
     "Minus the log-sum-exp of a network's logits."
 
+    reads = ("logits",)
+    writes = ("novelty",)
+
     def apply(self, state: State) -> State:
         return replace(state, novelty=-logsumexp(state.need("logits"), axis=1))
 
 # %% ../../nbs/beyond/04_novelty_scores.ipynb #519d5036
+def _is_part(part: Any) -> bool:
+    return (
+        isinstance(part, list | tuple) and len(part) == 2 and NUMBER.holds(part[0]) and STAGE.holds(part[1])
+    )
+
+
 class Blend(Stage):
     "A weighted sum of novelty scores."
+
+    writes = ("novelty",)
+    saves = ("parts",)
+    rules: ClassVar = {"parts": each(Rule(_is_part, "a pair of a weight and a Stage"))}
 
     def __init__(
         self,
@@ -107,10 +144,17 @@ class Blend(Stage):
     ) -> None:
         self.parts = parts
 
+    @property
+    def reads(self) -> set[str] | None:
+        declared = [stage.reads for _, stage in self.parts]
+        return None if None in declared else set().union(*declared)
+
+    def check(self) -> None:
+        super().check()
+        Chain([stage for _, stage in self.parts]).check()
+
     def learn(self, state: State) -> State:
-        for _, stage in self.parts:
-            state = stage.learn(state)
-        return state
+        return Chain([stage for _, stage in self.parts]).learn(state)
 
     def apply(self, state: State) -> State:
         total = np.zeros(len(state.rows))

@@ -11,7 +11,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.blocks import by_blocks
-from ..core.state import Stage, State
+from ..core.stage import Stage
+from ..core.state import State
 
 # %% ../../nbs/05_reject_inference.ipynb #9206017e
 def doubt(proba: np.ndarray) -> np.ndarray:
@@ -21,6 +22,9 @@ def doubt(proba: np.ndarray) -> np.ndarray:
 
 class MaxProbability(Stage):
     "The paper's novelty score: a row is as novel as the classifier is unsure."
+
+    reads = ("proba",)
+    writes = ("novelty",)
 
     def apply(self, state: State) -> State:
         return replace(state, novelty=doubt(state.need("proba")))

@@ -55,7 +55,7 @@ def audit(
 ) -> pd.DataFrame:
     "A random sheet of rows, by their place in `X`. Fill in its column `truth`, and pass it to `score_audit`."
     said = Survey(model, X).said
-    return draw_sheet(model._answers[said], n, np.random.default_rng(random_state))
+    return draw_sheet(model.answers_[said], n, np.random.default_rng(random_state))
 
 # %% ../../nbs/after_the_fit/03_audit.ipynb #ee8b5f03
 def _gamma(counts: np.ndarray, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -97,7 +97,7 @@ def score_audit(
     check_model(model)
     if missing := [name for name in ("truth", "prediction", "stratum_rows", "all_rows") if name not in sheet]:
         raise ValueError(f"The sheet lacks the columns {missing}. Keep all those that audit made.")
-    truth, said, k = label_codes(model, sheet.truth), label_codes(model, sheet.prediction), model._n_known
+    truth, said, k = label_codes(model, sheet.truth), label_codes(model, sheet.prediction), model.n_known_
     if not np.isin(said, range(k + 2)).all():
         raise ValueError(
             "The sheet holds predictions that this model cannot make. Use the model that drew it."
@@ -108,7 +108,7 @@ def score_audit(
         raise ValueError(
             "Rows were deleted from the sheet, or its predictions were changed. Fill in only truth."
         )
-    if unchecked := model._answers[np.setdiff1d(said, said[filled])].tolist():
+    if unchecked := model.answers_[np.setdiff1d(said, said[filled])].tolist():
         raise ValueError(
             f"No row that was called {unchecked[0]!r} has its truth. Fill in some of each answer."
         )
@@ -123,5 +123,5 @@ def score_audit(
         )
     truth, table = np.where(truth == k + 2, said.clip(k), truth), np.zeros((k + 2, k + 2), int)
     np.add.at(table, (said[filled], truth[filled]), 1)
-    made = estimates(table, sizes).set_axis(pd.Index(model._answers.tolist(), name="answer"))
+    made = estimates(table, sizes).set_axis(pd.Index(model.answers_.tolist(), name="answer"))
     return made[table.any(axis=0) | table.any(axis=1)]

@@ -53,11 +53,11 @@ def _drift(survey: Survey) -> Iterator[str]:
         )
         return  # strangers fall into the classes anyhow, so the shares mean nothing now
     counts = np.bincount(survey.closed[distinct], minlength=survey.k + 1)
-    chance, usual = shares_p(model._aside_counts, model._label_counts / max(1, model._n_pool), counts)
+    chance, usual = shares_p(model.aside_counts_, model.label_counts_ / max(1, model.n_unlabelled_), counts)
     if chance < 0.01:
         now = counts / counts.sum()
         moved = np.argsort(-abs(np.sqrt(now) - np.sqrt(usual)))[:3]
-        changes = ", ".join(f"{model._answers[c]} from {usual[c]:.0%} to {now[c]:.0%}" for c in moved)
+        changes = ", ".join(f"{model.answers_[c]} from {usual[c]:.0%} to {now[c]:.0%}" for c in moved)
         yield f"The classes' shares have shifted: {changes}."
 
 # %% ../../nbs/after_the_fit/04_drift.ipynb #d35b8c20
@@ -111,7 +111,7 @@ def check_of(survey: Survey) -> Check:
     "The verdict on the rows of a `survey`."
     model, table = survey.model, survey.model.intake_.as_table(survey.X)
     causes = _broken(model.profile_, profile(table))
-    for name, seen in getattr(model.intake_.encoder_, "categories_", {}).items():
+    for name, seen in model.intake_.categories.items():
         if len(seen) < 100 and len(table) >= 20 and (new := ~table[name].isin([*seen, ""])).mean() > 0.75:
             causes.append(f"Column {name!r} seems to be recoded: {new.mean():.0%} of its values are new.")
     if causes:

@@ -6,14 +6,11 @@
 __all__ = ['plot_map', 'plot_tradeoff', 'plot_share']
 
 # %% ../../nbs/inside/review/04_model_plots.ipynb #180009d3
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from sklearn.manifold import TSNE
 
-from ..encode.rows import as_container, take
 from ..models.openlacu import OpenLACU
 from .plots import COLOURS, plot_roles
 from .survey import Survey
@@ -25,24 +22,24 @@ def _sample(n: int, most: int) -> np.ndarray:
 
 def plot_map(
     model: OpenLACU,
-    X: Any,  # Or `None` for the training rows, if the model holds them
+    survey: Survey | None,  # Or `None` for the training rows, if the model holds them
     ax: Axes,
     group: np.ndarray | None = None,  # Each row's group, to write the groups' numbers on the map
 ) -> Axes:
     "Draw up to 1,200 rows on a map, coloured by the model's answer."
-    if X is not None:
-        rows = _sample((X := as_container(X)).shape[0], 1200)
-        survey = Survey(model, take(X, rows))
-        places, said = survey.coordinates(np.arange(len(rows)), rows[:0]), survey.said
-    elif hasattr(kept := model.stages_["classifier"], "index_"):
-        rows = _sample(len(kept.index_.bank), 1200)
-        places, said = kept.index_.bank[rows], kept.soft_labels_[rows].argmax(axis=1)
+    if survey is not None:
+        rows = _sample(len(survey.said), 1200)
+        places, said = survey.coordinates(rows, rows[:0]), survey.said[rows]
+    elif "training rows" in model.notes_:
+        features, soft_labels = model.notes_["training rows"]
+        rows = _sample(len(features), 1200)
+        places, said = features[rows], soft_labels[rows].argmax(axis=1)
     else:
-        raise ValueError("This model does not hold its training rows. Pass some rows as X.")
+        raise ValueError("This model does not hold its training rows. Pass a survey of some rows.")
     places = np.c_[places, np.zeros((len(rows), 2))]
     if len(np.unique(places, axis=0)) > 10:
         places = TSNE(perplexity=min(30, len(rows) / 4), max_iter=400, random_state=0).fit_transform(places)
-    plot_roles(places, said, model._n_known, ax)
+    plot_roles(places, said, model.n_known_, ax)
     for number in range(1, 21):
         if group is not None and len(members := places[group[rows] == number, :2]):
             middle = members[abs(members - np.median(members, axis=0)).sum(axis=1).argmin()]
@@ -51,9 +48,9 @@ def plot_map(
     return ax
 
 # %% ../../nbs/inside/review/04_model_plots.ipynb #3624ce69
-def plot_tradeoff(model: OpenLACU, X: Any, ax: Axes) -> Axes:
-    "Draw the share of the rows `X` that would be called unknown, against `reject_rate`."
-    novelty = model.novelty_score(take(X := as_container(X), _sample(X.shape[0], 5000)))
+def plot_tradeoff(survey: Survey, ax: Axes) -> Axes:
+    "Draw the share of the surveyed rows that would be called unknown, against `reject_rate`."
+    model, novelty = survey.model, survey.novelty
     rates = np.linspace(0.002, max(0.2, model.reject_rate), 100)
     shares = [np.mean(novelty > model.calibration_.threshold(rate)) for rate in rates]
     ax.plot(rates, shares, color=COLOURS["unknown"], lw=2.5, label="these rows")

@@ -93,7 +93,7 @@ class Groups:
             if number not in self._examples:
                 raise ValueError(f"There is no group {number!r}. There are {len(self.table)}, from 1 up.")
             y[[row for row in self._examples[number] if codes[row] == UNLABELLED][:20]] = name
-            y[(self.group == number) & (codes == self._model._n_known)] = name
+            y[(self.group == number) & (codes == self._model.n_known_)] = name
         return y
 
     def __repr__(self) -> str:

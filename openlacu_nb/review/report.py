@@ -33,7 +33,7 @@ from .survey import Survey, check_model
 def _warnings(model: OpenLACU, survey: Survey | None) -> Iterator[str]:
     if survey and len(model.calibration_.scores_):
         yield from check_of(survey).causes[:10]
-    if few := [_short(name) for name, n in zip(model._answers, model._label_counts[:-1]) if n < 5]:
+    if few := [_short(name) for name, n in zip(model.answers_, model.label_counts_[:-1]) if n < 5]:
         yield f"These classes have under five labels, which is seldom enough: {', '.join(few[:20])}."
     if not model.calibration_.can_keep(model.reject_rate):
         yield "There were too few rows to learn what is usual, so only wildly different ones are unknown."
@@ -97,8 +97,8 @@ def _about_rows(survey: Survey) -> dict[str, Any]:
         "counts": counts,
         "groups": shown,
         "n_groups": len(found.table),
-        "map": _drawn(lambda ax: plot_map(model, survey.X, ax, found.group), 4.6),
-        "tradeoff": _drawn(lambda ax: plot_tradeoff(model, survey.X, ax), 3),
+        "map": _drawn(lambda ax: plot_map(model, survey, ax, found.group), 4.6),
+        "tradeoff": _drawn(lambda ax: plot_tradeoff(survey, ax), 3),
         "unknown_at": lambda rate: np.mean(survey.novelty > model.calibration_.threshold(rate)),
     }
 
@@ -112,16 +112,16 @@ def report(
     "Write a self-contained page about `model` and its answers for `X`, and return its path."
     check_model(model)
     survey = None if X is None else Survey(model, X)
-    holds_rows = hasattr(model.stages_["classifier"], "index_")
+    holds_rows = "training rows" in model.notes_
     page = (
         Environment(autoescape=True, undefined=StrictUndefined)
         .from_string(PAGE)
         .render(
             model=model,
-            k=model._n_known,
-            names=[_short(name) for name in model._answers.tolist()],
-            labels=model._label_counts,
-            pool=model._n_pool,
+            k=model.n_known_,
+            names=[_short(name) for name in model.answers_.tolist()],
+            labels=model.label_counts_,
+            pool=model.n_unlabelled_,
             warnings=[_short(text, 600) for text in _warnings(model, survey)],
             share=_drawn(lambda ax: plot_share(model, ax), 1.2),
             data=survey and _about_rows(survey),

@@ -47,7 +47,7 @@ def _worth_a_label(survey: Survey, codes: np.ndarray, n: int, rng: np.random.Gen
     distinct = np.sort(np.unique(state.features, axis=0, return_index=True)[1])
     rows, proba, weight = rows[distinct], state.need("proba")[distinct], max(1, len(pool) / max(3000, 2 * n))
     kin, free = kinship(state.features[distinct], 0.9), codes[rows] == UNLABELLED
-    need, names = 1.15 - proba.max(axis=1), survey.model._answers.tolist()
+    need, names = 1.15 - proba.max(axis=1), survey.model.answers_.tolist()
     return {
         rows[i]: _reason(proba[i], names, round(weight * kin[i].sum())) for i in cover(kin, need, free, n)
     }
@@ -64,7 +64,7 @@ def _suspects(survey: Survey, codes: np.ndarray, rng: np.random.Generator) -> di
     votes = memberships(np.c_[folds.own(dye), np.full(len(rows), 0.02)])
     own = np.where(folds.held, votes[np.arange(len(rows)), labels], 1)
     reasons = [
-        f"check the label: it lies among {name}" for name in survey.model._answers[classes.astype(int)]
+        f"check the label: it lies among {name}" for name in survey.model.answers_[classes.astype(int)]
     ]
     reasons.append("check the label: it is far from the others of its class")
     votes[np.arange(len(rows)), labels] = 0
@@ -91,7 +91,7 @@ def suggest(
     labels = pd.Series(np.where(codes[rows] == UNLABELLED, None, label_array(y)[rows]), rows, object)
     columns = {
         "label": labels,
-        "prediction": model._answers[survey.said[rows]],
+        "prediction": model.answers_[survey.said[rows]],
         "reason": list(reasons.values()),
     }
     return pd.DataFrame(columns).rename_axis("row")

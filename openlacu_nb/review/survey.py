@@ -6,6 +6,7 @@
 __all__ = ['check_model', 'spelt_like', 'label_codes', 'Survey', 'kinship']
 
 # %% ../../nbs/inside/review/02_survey.ipynb #7b9cf036
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,9 +17,10 @@ from sklearn.utils.validation import check_is_fitted
 from ..core.diffusion import affinity_graph, diffuse
 from ..core.labels import UNLABELLED, is_unlabelled, label_array
 from ..core.neighbours import nearest
-from ..core.state import Stage, State
+from ..core.state import State
 from ..encode.rows import as_container, take
 from ..encode.views import View
+from ..models.base import applied, read
 from ..models.openlacu import OpenLACU
 
 # %% ../../nbs/inside/review/02_survey.ipynb #8bc8bb78
@@ -42,7 +44,7 @@ def spelt_like(label: str, answers: list[str]) -> str:
 
 def label_codes(model: OpenLACU, y: Any) -> np.ndarray:
     "Each label's place among the K + 2 answers; -1 for no label, and K + 2 for one that the model lacks."
-    answers, y = [str(name) for name in model._answers.tolist()], label_array(y)
+    answers, y = [str(name) for name in model.answers_.tolist()], label_array(y)
     places, distinct = pd.factorize(y)
     spelt = [spelt_like(str(label).strip(), answers) for label in distinct.tolist()]
     codes = np.array([*(answers.index(name) if name in answers else len(answers) for name in spelt), 0])
@@ -54,32 +56,31 @@ class Survey:
 
     def __init__(self, model: OpenLACU, X: Any) -> None:
         check_model(model)
-        self.model, self.k = model, model._n_known
+        self.model, self.k = model, model.n_known_
         self.X = model.intake_.matched(as_container(X), "OpenLACU")
-        self.closed, self.confidence, self.novelty = model._scored(self.X)
-        self.said = np.where(self.novelty > model._threshold(), self.k + 1, self.closed)
+        answers, codes = model.answer(self.X), pd.Index(model.answers_.tolist(), dtype=object).get_indexer
+        self.said, self.closed = (
+            codes(answers[name].astype(object)) for name in ("prediction", "best_guess")
+        )
+        self.confidence, self.novelty = answers.confidence.to_numpy(), answers.novelty.to_numpy()
 
     def state(self, rows: np.ndarray) -> State:
         "Some `rows` as the stages left them."
-        blocks = list(self.model._blocks(take(self.X, rows)))
-        parts = zip(*((block.rows, block.features, self.model._proba(block)) for block in blocks))
-        scaled, features, proba = map(np.concatenate, parts)
-        proba = proba[:, np.argsort(self.model._columns)]
+        blocks = ((each.rows, each.features, each.proba) for each in applied(self.model, take(self.X, rows)))
+        scaled, features, proba = map(np.concatenate, zip(*blocks))
         return State(scaled, np.full(len(rows), UNLABELLED), self.k, embedding=features, proba=proba)
 
     def coordinates(self, sample: np.ndarray, others: np.ndarray) -> np.ndarray:
         "A few coordinates for the rows in `sample` and then for the `others`, in a view of the sample."
-        chosen: Any = getattr(self.model.stages_["background"], "view_", View())
-        batches = [sample, *(others[start : start + 8192] for start in range(0, len(others), 8192))]
-        states = (self._plain(rows) for rows in batches)
-        view = View(chosen.kind).fit(first := next(states))
+        states = (self._tame(state) for rows in (sample, others) if len(rows) for state in self._read(rows))
+        view = View(self.model.notes_.get("view kind", "plain")).fit(first := next(states))
         return np.concatenate([view.transform(first), *map(view.transform, states)])
 
-    def _plain(self, rows: np.ndarray) -> State:
-        state = self.state(rows)
-        tame = state.rows.clip(-1, 2)  # one wild row must not set the view
-        own = state.embedding if isinstance(self.model.encoder, Stage) else None
-        return replace(state, rows=tame, embedding=own, spans=self.model._shared_spans())
+    def _read(self, rows: np.ndarray) -> Iterator[State]:
+        return map(self.model.stages_["encoder"].apply, read(self.model, take(self.X, rows)))
+
+    def _tame(self, state: State) -> State:
+        return replace(state, rows=state.rows.clip(-1, 2))  # one wild row must not set the view
 
 # %% ../../nbs/inside/review/02_survey.ipynb #c8691a13
 def kinship(coordinates: np.ndarray, reach: float) -> np.ndarray:
