@@ -17,11 +17,15 @@ website:
           - 08_gat.ipynb
       - section: "Beyond the papers"
         contents:
-          - beyond/01_background_share.ipynb
-          - beyond/02_few_labels.ipynb
-          - beyond/03_end_to_end.ipynb
-          - beyond/04_novelty_scores.ipynb
-          - beyond/05_reject_rate.ipynb
+          - beyond/01_experts.ipynb
+          - beyond/02_stacking.ipynb
+          - beyond/03_background_share.ipynb
+          - beyond/04_few_labels.ipynb
+          - beyond/05_skewed_labels.ipynb
+          - beyond/06_updating.ipynb
+          - beyond/07_end_to_end.ipynb
+          - beyond/08_novelty_scores.ipynb
+          - beyond/09_reject_rate.ipynb
       - section: "After the first fit"
         contents:
           - after_the_fit/01_groups.ipynb
@@ -45,12 +49,13 @@ website:
         contents:
           - results/01_results_open_lacu.ipynb
           - results/02_results_esa.ipynb
-          - results/03_results_few_labels.ipynb
-          - results/04_results_review.ipynb
-          - results/05_results_speed.ipynb
-          - results/06_departures.ipynb
-          - results/07_when_not_to_use.ipynb
-          - results/08_measured_again.ipynb
+          - results/03_results_field.ipynb
+          - results/04_results_few_labels.ipynb
+          - results/05_results_review.ipynb
+          - results/06_results_speed.ipynb
+          - results/07_departures.ipynb
+          - results/08_when_not_to_use.ipynb
+          - results/09_measured_again.ipynb
       - section: "Reference"
         contents:
           - reference/01_reference.ipynb
@@ -72,8 +77,10 @@ website:
               - inside/core/10_sampling.ipynb
               - inside/core/11_neighbours.ipynb
               - inside/core/12_diffusion.ipynb
-              - inside/core/13_metrics.ipynb
-              - inside/core/14_cluster.ipynb
+              - inside/core/13_folds.ipynb
+              - inside/core/14_constants.ipynb
+              - inside/core/15_metrics.ipynb
+              - inside/core/16_cluster.ipynb
           - section: "nets"
             contents:
               - inside/nets/01_training.ipynb
@@ -92,18 +99,25 @@ website:
               - inside/encode/08_profile.ipynb
               - inside/encode/09_reader.ipynb
               - inside/encode/10_views.ipynb
+          - section: "background"
+            contents:
+              - inside/background/01_search_share.ipynb
           - section: "classify"
             contents:
               - inside/classify/01_vote.ipynb
-              - inside/classify/02_forest.ipynb
+              - inside/classify/02_trees.ipynb
+              - inside/classify/03_forest.ipynb
           - section: "models"
             contents:
-              - inside/models/01_adapters.ipynb
-              - inside/models/02_recipes.ipynb
-              - inside/models/03_estimator.ipynb
-              - inside/models/04_summary.ipynb
-              - inside/models/05_model_file.ipynb
-              - inside/models/06_migrations.ipynb
+              - inside/models/01_metric.ipynb
+              - inside/models/02_combination.ipynb
+              - inside/models/03_search.ipynb
+              - inside/models/04_adapters.ipynb
+              - inside/models/05_recipes.ipynb
+              - inside/models/06_estimator.ipynb
+              - inside/models/07_summary.ipynb
+              - inside/models/08_model_file.ipynb
+              - inside/models/09_migrations.ipynb
           - section: "review"
             contents:
               - inside/review/01_plots.ipynb
@@ -128,10 +142,12 @@ website:
               - inside/bench/05_ict.ipynb
               - inside/bench/06_bench_esa.ipynb
               - inside/bench/07_bench_few_label.ipynb
-              - inside/bench/08_bench_intents.ipynb
-              - inside/bench/09_bench_review.ipynb
-              - inside/bench/10_bench_speed.ipynb
-              - inside/bench/11_bench_networks.ipynb
+              - inside/bench/08_field_rivals.ipynb
+              - inside/bench/09_bench_field.ipynb
+              - inside/bench/10_bench_intents.ipynb
+              - inside/bench/11_bench_review.ipynb
+              - inside/bench/12_bench_speed.ipynb
+              - inside/bench/13_bench_networks.ipynb
           - section: "app"
             contents:
               - inside/app/01_options.ipynb

@@ -20,7 +20,7 @@ from typer import Option, Typer
 from .options import Device
 from ..core.files import replacing
 
-# %% ../../nbs/inside/app/05_bench_commands.ipynb #797eb891
+# %% ../../nbs/inside/app/05_bench_commands.ipynb #4dd47bd0
 bench = Typer(help="Run a benchmark. Each one resumes if you run it again.", no_args_is_help=True)
 _Output = Annotated[Path, Option("--output", "-o", help="The result file.")]
 _Seeds = Annotated[int, Option(min=1, help="How many trials.")]
@@ -52,10 +52,11 @@ def _stage_modules(case: dict[str, Any]) -> list[str]:
     return recipe_modules(named if named in RECIPES else "auto")
 
 
-def _run(grid: dict[str, Any], measure: Callable[..., dict[str, Any]], output: Path) -> Any:
+def _run(grids: Any, measure: Callable[..., dict[str, Any]], output: Path) -> Any:
     from openlacu_nb.bench.results import run_cases
 
-    cases = [dict(zip(grid, values)) for values in product(*grid.values())]
+    grids = [grids] if isinstance(grids, dict) else grids
+    cases = [dict(zip(grid, values)) for grid in grids for values in product(*grid.values())]
     command = shlex.join(["openlacu", *sys.argv[1:]])
     return run_cases(cases, measure, output, command, sys.stderr.isatty(), _stage_modules).drop(
         columns="stale"
@@ -177,6 +178,38 @@ def _few_label(
     results = _run(grid, few_label.measure_few_label_case, output).drop(columns="seed")
     print(results.groupby(["scenario", "method"]).mean(numeric_only=True).round(1).to_string())
 
+# %% ../../nbs/inside/app/05_bench_commands.ipynb #af739dc5
+@bench.command("field")
+def _field(
+    data: _Data = "",
+    scenarios: Annotated[str, Option(help="fair, told, skewed, clean, loop. By default, all.")] = "",
+    methods: Annotated[
+        str, Option(help="default, labels alone, pulearn, margin, CLUE. By default, all.")
+    ] = "",
+    vary: Annotated[bool, Option("--vary", help="Halve and double each of the default's constants.")] = False,
+    seeds: _Seeds = 3,
+    output: _Output = Path("openlacu-field.jsonl"),
+) -> None:
+    "The default on everyday tables and texts, beside a forest, pulearn and scikit-activeml."
+    from openlacu_nb.bench import field
+    from openlacu_nb.core.constants import DEFAULT
+
+    found, wanted = field.field_sets(), _chosen(scenarios, field.SCENARIOS)
+    trials = dict(seed=range(seeds), data=_chosen(data, [*found, "digits"], found or ["digits"]))
+    grids = [
+        trials | dict(method=[name], scenario=[each for each in field.METHODS[name] if each in wanted])
+        for name in _chosen(methods, field.METHODS)
+    ]
+    if vary:
+        varied = ((name, field.JUDGED_IN.get(name, "fair")) for name in vars(DEFAULT))
+        grids = [
+            trials | dict(method=["default"], scenario=[scenario], constant=[name], factor=[0.5, 2])
+            for name, scenario in varied
+        ]
+    results = _run(grids, field.measure_field_case, output).drop(columns="seed")
+    by = ["constant", "factor"] if vary else ["scenario", "method"]
+    print(results.groupby(by).mean(numeric_only=True).round(1).to_string())
+
 # %% ../../nbs/inside/app/05_bench_commands.ipynb #458e5f83
 @bench.command("review")
 def _review(
@@ -193,7 +226,7 @@ def _review(
         means = results.dropna(axis=1, how="all").groupby("data").mean(numeric_only=True)
         print(f"{tool}\n{means.T.assign(mean=means.mean()).T.round(2).to_string()}\n")
 
-# %% ../../nbs/inside/app/05_bench_commands.ipynb #fc2e0311
+# %% ../../nbs/inside/app/05_bench_commands.ipynb #18b48f8c
 @bench.command("intents")
 def _intents(
     methods: Annotated[str, Option(help="Also esa-lp and esa-gat.")] = "default,scikit-learn,paper",
@@ -222,7 +255,7 @@ def _limits(seeds: _Seeds = 3, output: _Output = Path("openlacu-limits.jsonl")) 
 @bench.command("speed")
 def _speed(
     work: Annotated[
-        str, Option(help="mnist, scale, sample, file, rates, networks, start. By default, all.")
+        str, Option(help="mnist, update, wide, scale, sample, file, rates, networks, start. By default, all.")
     ] = "",
     output: _Output = Path("openlacu-speed.jsonl"),
 ) -> None:

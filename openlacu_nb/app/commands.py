@@ -57,7 +57,10 @@ def fit_files(
         sources = [Source(path, reading) for path in paths]
         tables, n_left = sampled(sources, settings["max_pool"], settings["random_state"], each)
         rows = read_rows(sources, roles, tables=tables)
-        model.fit(*(as_partitioned(part) if scheduler else part for part in (rows.X, rows.labels)))
+        model.fit(
+            *(as_partitioned(part) if scheduler else part for part in (rows.X, rows.labels)),
+            chosen=rows.chosen,
+        )
     model.n_unlabelled_ += n_left
     model.set_params(verbose=False, checkpoint=None).save(output)
     return {

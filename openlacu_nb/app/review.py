@@ -95,13 +95,14 @@ def groups_report(found: list[dict[str, Any]]) -> str:
 
 # %% ../../nbs/inside/app/04_review_work.ipynb #2ff79f20
 def suggest_files(
-    model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, run: Run
-) -> dict[str, Any]:
+    model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, run: Run,
+    look_for: str | None = None,
+) -> dict[str, Any]:  # fmt: skip
     "Write a sheet of rows to label, and of labels to check."
     need_label(paths, reading)
     _check_sheet(output)
     model, rows = opened(model_path, paths, reading, run)
-    sheet = suggest(model, rows.X, rows.labels, n, random_state=seed)
+    sheet = suggest(model, rows.X, rows.labels, n, look_for=look_for, random_state=seed)
     _write(
         output,
         rows,

@@ -52,13 +52,14 @@ def _suggest(
     data: Sources,
     output: Annotated[Path, Option("--output", "-o", help="The sheet to write, a CSV file.")],
     rows: Annotated[int, Option("--rows", "-n", min=0, help="How many unlabelled rows to suggest.")] = 50,
+    look_for: Annotated[str | None, Option(help="A class: suggest rows that are likely to be of it.")] = None,
     seed: _Seed = 0,
     as_json: Json = False,
 ) -> None:
     "Write a sheet of rows to label, and of labels to check."
     from openlacu_nb.app.review import suggest_files
 
-    made = suggest_files(model, data, reading, output, rows, seed, run)
+    made = suggest_files(model, data, reading, output, rows, seed, run, look_for)
     advice = (
         "{sheet} has {to_label} rows to label, then {to_check} labels to check. Fill in its first column, "
         "with background for a row of none of your classes. Then give it to fit beside the data."

@@ -21,10 +21,14 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.semi_supervised import LabelSpreading
 
 from .datasets import load_table
+from ..classify.margin import Margin
 from ..core.metrics import macro_f1
 from ..core.policies import Split, deal
+from ..core.stage import Chain
+from ..models.metric import Graph
 from ..models.openlacu import OpenLACU
 from ..models.search import Search
+from ..models.stack import Stack
 from ..reject.scores import Blend, Distance, default_novelty
 from ..reject.softmax import MaxProbability
 
@@ -94,10 +98,8 @@ METHODS: dict[str, Callable[..., Any]] = {
     **{recipe: partial(OpenLACU, recipe) for recipe in ("paper", "esa-lp", "esa-gat")},
 }
 ABLATIONS: dict[str, Callable[..., Any]] = {
-    "no learnt metric": partial(OpenLACU, background=Search(learn_metric=False)),
-    "no refinement": partial(OpenLACU, background=Search(refinements=0)),
-    "one reach": partial(OpenLACU, background=Search(reaches=[0.9])),
-    "one view": partial(OpenLACU, background=Search(views=["plain"])),
+    "the graph alone": partial(OpenLACU, background=Search()),
+    "no trees": partial(OpenLACU, background=Chain([Graph(), Stack(False)]), classifier=Margin(False)),
     "no local density": partial(OpenLACU, novelty=Blend([(1.0, Distance()), _DISAGREEMENT, _MAHALANOBIS])),
     "no disagreement": partial(OpenLACU, novelty=Blend([_DISTANCE, _MAHALANOBIS])),
     "no Mahalanobis": partial(OpenLACU, novelty=Blend([_DISTANCE, _DISAGREEMENT])),

@@ -39,17 +39,26 @@ def diffuse(
         raise ValueError(f"A reach must lie between 0 and 1, or the walk never ends, but they are {reaches}.")
     order = reverse_cuthill_mckee(graph, symmetric_mode=True)
     twice = _twice_the_walk(graph[order][:, order]).to(pick_device(device))
-    a = np.array(reaches)
+    results = [np.empty(values.shape, np.float32) for _ in reaches]
+    for part in (
+        slice(start, start + 256) for start in range(0, values.shape[1], 256)
+    ):  # to bound the memory
+        block = torch.as_tensor(values[order, part], dtype=torch.float32, device=twice.device)
+        for result, total in zip(results, _chebyshev(twice, block, np.array(reaches), tolerance)):
+            result[order, part] = total.cpu().numpy()
+    return results
+
+
+def _chebyshev(twice: Any, before: Any, a: np.ndarray, tolerance: float) -> list[Any]:
     root = np.sqrt(1 - a**2)
     ratios = (1 - root) / a
-    before = torch.as_tensor(values[order], dtype=torch.float32, device=twice.device)
     term, sums, weights = twice @ before / 2, [before / 2 for _ in a], ratios
     while weights.max() >= tolerance:
         for total, weight in zip(sums, weights):
             if weight >= tolerance:
                 total.add_(term, alpha=weight)
         before, term, weights = term, before.addmm_(twice, term, beta=-1), weights * ratios
-    return [sums.pop(0).mul_(scale).cpu().numpy()[order.argsort()] for scale in 2 * (1 - a) / root]
+    return [total.mul_(scale) for total, scale in zip(sums, 2 * (1 - a) / root)]
 
 
 def _twice_the_walk(graph: csr_array) -> Any:

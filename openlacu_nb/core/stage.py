@@ -8,7 +8,7 @@ __all__ = ['STAGE', 'Stage', 'Chain', 'steps', 'Bank']
 # %% ../../nbs/inside/core/04_stages.ipynb #c3a75316
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from sklearn.base import BaseEstimator
 
@@ -32,6 +32,9 @@ class Stage(BaseEstimator):
     def apply(self, state: State) -> State:
         "Add this stage's output for new rows to `state`."
         return state
+
+    def inherit(self, earlier: Self) -> None:
+        "Before learning again on the same rows, take from the `earlier` fit what depends on them alone."
 
     def check(self) -> None:
         "Refuse settings that make no sense."

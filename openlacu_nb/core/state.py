@@ -33,7 +33,7 @@ class Run:
 class Block:
     "Some columns of one kind."
 
-    kind: str  # "range", "number", "gap", "category" or "vector"
+    kind: str  # "range", "number", "gap", "category", "code" or "vector"
     columns: np.ndarray
     weight: np.ndarray  # for each column, what its scaled values are multiplied by in a distance
 
@@ -60,6 +60,8 @@ class State:
     proba: np.ndarray | None = None  # a column for each known class, then one for background if there is any
     novelty: np.ndarray | None = None
     blocks: Sequence[Block] = ()  # what kinds of column a table has
+    columns: np.ndarray | None = None  # the rows as trees and linear models read them
+    chosen: np.ndarray | None = None  # which labels were picked by a model or a search, and not drawn fairly
 
     @property
     def features(self) -> np.ndarray:
@@ -101,9 +103,9 @@ class State:
 
 # %% ../../nbs/inside/core/03_state.ipynb #0071c9dd
 _OUTDATES = {
-    "observed": ("share", "pseudo_labels", "soft_labels"),
-    "pseudo_labels": ("soft_labels",),
-    "soft_labels": ("pseudo_labels",),
+    "observed": ("share", "pseudo_labels", "soft_labels", "proba"),
+    "pseudo_labels": ("soft_labels", "proba"),
+    "soft_labels": ("pseudo_labels", "proba"),
 }
 
 

@@ -32,7 +32,7 @@ class Reader(BaseEstimator):
         self.numbers_ = Numbers()
         numbers = self.numbers_.fit_transform(self._encoded(X))
         layout = intake.layout(numbers.shape[1]) if intake else []
-        self.scaler_, self.embedding_ = RangeScaler().fit(numbers, layout=layout), _is_embedding(numbers)
+        self.scaler_, self.embedding_ = RangeScaler().fit(numbers, codes, layout), _is_embedding(numbers)
         rows = self.scaler_.transform(numbers)
         self.blocks_ = column_blocks(rows, self.scaler_.spans_, layout) if rows.ndim == 2 else []
         return rows

@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from ..core.blocks import by_blocks
 from ..core.state import Block
 
-# %% ../../nbs/inside/encode/02_scaling.ipynb #bad408e7
+# %% ../../nbs/inside/encode/02_scaling.ipynb #54bc637b
 Layout = Sequence[tuple[str, Any]]  # the kind and the columns of each block
 
 
@@ -29,18 +29,42 @@ def _spans(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
         return np.full(len(spans), spans.max())
     return np.where(varies, spans, np.median(spans[varies]))
 
+# %% ../../nbs/inside/encode/02_scaling.ipynb #6812ba80
+_WILD_SHARE, _WILD_GAP = 0.02, 10
 
+
+def _suspects(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    sample = np.sort(x[:: 1 + len(x) // 1000], axis=0).astype(float)
+    inner_low, inner_high = sample[[(few := len(sample) // 10), -1 - few]]
+    return np.flatnonzero((inner_high > inner_low) & (high - low > _WILD_GAP * (inner_high - inner_low)))
+
+
+def _tame_range(values: np.ndarray, labels: np.ndarray | None) -> tuple[float, float]:
+    ordered, few = np.sort(values), max(1, int(_WILD_SHARE * len(values)))
+    bounds = []
+    for line in (-ordered[::-1], ordered):  # the low end, then the high one
+        rest, gaps = line[-1 - few : -1] - line[few], np.diff(line[-1 - few :])
+        jumps = np.flatnonzero((rest > 0) & (gaps > _WILD_GAP * rest))
+        bounds.append(line[-1 - few + jumps[0]] if len(jumps) else line[-1])
+    wild = (values < -bounds[0]) | (values > bounds[1])
+    if labels is not None and np.bincount(labels[wild & (labels >= 0)], minlength=1).max() > 1:
+        return ordered[0], ordered[-1]
+    return -bounds[0], bounds[1]
+
+# %% ../../nbs/inside/encode/02_scaling.ipynb #c3be894a
 class RangeScaler(TransformerMixin, BaseEstimator):
     "Map the training range of each column, or of all pixels together, to [0, 1]."
 
     saves = ("low_", "spans_")
 
-    def fit(self, x: np.ndarray, y: None = None, layout: Layout = ()) -> "RangeScaler":
+    def fit(self, x: np.ndarray, y: np.ndarray | None = None, layout: Layout = ()) -> "RangeScaler":
         columns = x if x.ndim == 2 else x.reshape(-1, 1)
         self.low_, high = columns.min(axis=0).astype(float), columns.max(axis=0).astype(float)
+        for column in _suspects(columns, self.low_, high) if x.ndim == 2 else ():
+            self.low_[column], high[column] = _tame_range(x[:, column].astype(float), y)
         self.spans_ = np.ones(len(high))
         for kind, part in layout or [("number", slice(None))]:
-            if kind in ("gap", "category"):  # a flag is 0 or 1 already
+            if kind in ("gap", "category", "code"):  # a flag is 0 or 1 already
                 self.low_[part] = 0
             else:
                 self.spans_[part] = _spans(columns[:, part], self.low_[part], high[part])
@@ -55,12 +79,12 @@ class RangeScaler(TransformerMixin, BaseEstimator):
             scaled /= self.spans_
         return scaled.clip(-1e4, 1e4, out=scaled).astype(np.float32)  # a wild row must not overflow a network
 
-# %% ../../nbs/inside/encode/02_scaling.ipynb #afaee41b
+# %% ../../nbs/inside/encode/02_scaling.ipynb #1b6023d8
 def column_blocks(rows: np.ndarray, spans: np.ndarray, layout: Layout = ()) -> list[Block]:
     "The blocks of a table's scaled `rows`, whose columns were divided by their `spans`."
     layout = layout or [("number", np.arange(rows.shape[1]))]
-    mixed = any(kind in ("category", "vector") for kind, _ in layout)
-    spreads = rows[:: 1 + len(rows) // 20_000].std(axis=0, dtype=float)
+    mixed = any(kind in ("category", "code", "vector") for kind, _ in layout)
+    spreads = rows[:: 1 + len(rows) // 20_000].clip(0, 1).std(axis=0, dtype=float)
     n_others = sum(len(part) if kind == "number" else kind != "gap" for kind, part in layout) - 1
     blocks, typical = [], 1.0
     for kind, part in layout:  # numbers come before their gaps
@@ -73,6 +97,8 @@ def column_blocks(rows: np.ndarray, spans: np.ndarray, layout: Layout = ()) -> l
             typical = float(np.median(spreads[part] * weight)) or 1.0
         elif kind == "vector":
             weight = spans[part] * np.sqrt(max(1, n_others))
+        elif kind == "code":
+            weight *= np.sqrt(2 / len(part))  # half of the bits change with the category
         else:
             weight *= typical if kind == "gap" else np.sqrt(0.5)  # two flags change with the category
         blocks.append(Block(kind, part, weight))

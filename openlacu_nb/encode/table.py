@@ -14,6 +14,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from .pretrained import TextEncoder
+from .rows import MAX_CELLS
 
 # %% ../../nbs/inside/encode/04_table_encoder.ipynb #c465e807
 def _numbers(column: pd.Series, kind: str) -> np.ndarray:
@@ -50,10 +51,19 @@ MAX_CATEGORIES = 100
 _STRAY_GAPS = 10  # fewer gaps than this, in under 1% of the rows, are too few to learn from
 
 
+def _codes(n_rows: int, categories: dict[str, list[str]]) -> np.ndarray | None:
+    "Random codes, all different, if a flag for each value would make too large a table."
+    if n_rows * sum(map(len, categories.values())) <= MAX_CELLS:
+        return None
+    n_bits = int(np.clip(MAX_CELLS // (n_rows * len(categories)), 7, 32))
+    numbers = np.random.default_rng(0).choice(2**n_bits, MAX_CATEGORIES + 1, replace=False)
+    return (numbers[:, None] >> np.arange(n_bits) & 1).astype(bool)
+
+
 class TableEncoder(TransformerMixin, BaseEstimator):
     "Turn the columns of a DataFrame into numbers, each according to its entry in `kinds`."
 
-    saves = ("kinds", "medians_", "with_gaps_", "categories_", "text_")
+    saves = ("kinds", "medians_", "with_gaps_", "categories_", "codes_", "text_")
 
     def __init__(self, kinds: dict[str, str], text: TextEncoder | None = None) -> None:
         self.kinds, self.text = kinds, text
@@ -71,6 +81,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
                 values = pd.Series(_numbers(X[name], kind))
                 self.medians_[name] = float(np.nan_to_num(values.median()))
                 self.with_gaps_ += [name] * int(values.isna().sum() >= min(_STRAY_GAPS, len(X) / 100))
+        self.codes_ = _codes(len(X), self.categories_)
         self.text_ = (self.text or TextEncoder()).fit([]) if "text" in self.kinds.values() else None
         return self
 
@@ -78,12 +89,15 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         "The kind and the places of each block among the `width` columns that `transform` makes."
         n_texts = list(self.kinds.values()).count("text")
         others = (
-            len(self.medians_) + len(self.with_gaps_) + sum(len(c) + 1 for c in self.categories_.values())
+            len(self.medians_)
+            + len(self.with_gaps_)
+            + sum(self._table(name).shape[1] for name in self.categories_)
         )
         owners: list[tuple[str, str]] = []
         for name, kind in self.kinds.items():
             if kind == "category":
-                owners += [("category", name)] * (len(self.categories_[name]) + 1)
+                n_values, n_columns = self._table(name).shape
+                owners += [("category" if n_values == n_columns else "code", name)] * n_columns
             elif kind == "text":
                 owners += [("vector", name)] * ((width - others) // n_texts)
             else:
@@ -110,10 +124,17 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     def _encoded(self, column: pd.Series, name: str, verbose: bool, device: str) -> np.ndarray:
         if (kind := self.kinds[name]) == "category":
             places = {word: place for place, word in enumerate(self.categories_[name])}
-            return np.eye(len(places) + 1, dtype=bool)[[places.get(word, -1) for word in as_words(column)]]
+            return self._table(name)[[places.get(word, -1) for word in as_words(column)]]
         if kind == "text" and self.text_ is not None:
             return self.text_.transform(column.tolist(), verbose, device)
         return self._number(_numbers(column, kind), name)
+
+    def _table(self, name: str) -> np.ndarray:
+        "A line of flags for each value of a category column, and a last one for all other values."
+        n_values = len(self.categories_[name]) + 1
+        if self.codes_ is not None and n_values > self.codes_.shape[1]:
+            return self.codes_[:n_values]
+        return np.eye(n_values, dtype=bool)
 
     def _number(self, values: np.ndarray, name: str) -> np.ndarray:
         filled = np.where(gaps := np.isnan(values), self.medians_[name], values)

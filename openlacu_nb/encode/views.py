@@ -80,6 +80,9 @@ class View(BaseEstimator):
         self.units_: np.ndarray | float = 1.0
         if state.embedding is None and state.rows.ndim == 2:
             self.units_ = self._units(sample, state) * _flag_weights(sample, state)
+        self.centre_, self.matrix_ = np.zeros(0), np.zeros((0, 0))
+        if not self.n_directions:  # only its columns are wanted
+            return self
         compared = by_blocks(self._compared, sample)
         self.centre_ = compared.mean(axis=0)
         n_directions = min(self.n_directions, compared.shape[1])
@@ -93,6 +96,12 @@ class View(BaseEstimator):
 
     def transform(self, state: State) -> np.ndarray:
         return by_blocks(self._projected, self._source(state))
+
+    def columns(self, state: State) -> np.ndarray:
+        "What the view compares, before it is projected."
+        return by_blocks(
+            lambda rows: np.ascontiguousarray(self._compared(rows), np.float32), self._source(state)
+        )
 
     def _units(self, sample: np.ndarray, state: State) -> np.ndarray:
         weights, as_given = np.ones(sample.shape[1]), np.zeros(sample.shape[1], bool)

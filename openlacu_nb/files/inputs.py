@@ -18,8 +18,8 @@ import pandas as pd
 
 from ..core.cluster import Map
 from ..encode.images import fault
-from .cells import as_labels, decimal_mark, with_numbers
-from .sheets import relabelled_images, with_sheets
+from .cells import as_labels, decimal_mark, is_blank, with_numbers
+from .sheets import ID, relabelled_images, with_sheets
 from .sources import Piece, Reading, Source
 from .tables import spelt_as
 
@@ -33,14 +33,16 @@ class Rows:
     labels: np.ndarray  # one for each row of X, or None
     usable: np.ndarray
     faults: list[str] = field(default_factory=list)  # what is wrong with the other rows
+    chosen: np.ndarray | None = None  # which labels came from a sheet alone
 
 
 def _image_rows(cells: pd.DataFrame, sheets: dict[Path, pd.DataFrame]) -> Rows:
     faults = [fault(path) for path in cells.index]
     usable = np.array([reason is None for reason in faults])
     labels = relabelled_images(cells.index.to_series()[usable], cells.folder[usable], sheets)
+    chosen = (cells.folder[usable] == "").to_numpy()
     return Rows(
-        cells, cells.index[usable].tolist(), as_labels(labels, ""), usable, list(filter(None, faults))
+        cells, cells.index[usable].tolist(), as_labels(labels, ""), usable, list(filter(None, faults)), chosen
     )
 
 # %% ../../nbs/inside/files/06_inputs.ipynb #d01970b8
@@ -69,8 +71,11 @@ def _table_rows(
     sources: list[tuple[Path, pd.DataFrame]], reading: Reading, roles: dict[str, str], only: bool
 ) -> Rows:
     names, label = [*roles, *filter(None, [reading.label])], reading.label
+    own = [pd.Series([], dtype=object)]  # the labels in the data itself
     if label:
-        sources = with_sheets([(path, spelt_as(table, [label])) for path, table in sources], label)
+        sources = [(path, spelt_as(table, [label])) for path, table in sources]
+        own += [table.get(label, pd.Series("", table.index)) for _, table in sources if ID not in table]
+        sources = with_sheets(sources, label)
     paths, typed = zip(*sources)
     tables = [spelt_as(table, [*typed[0], *names]) for table in typed]
     every = dict.fromkeys(name for table in tables for name in table)
@@ -84,9 +89,11 @@ def _table_rows(
         words = {name: "category" for part in parts for name in part.select_dtypes(exclude="number")}
         parts = [_numbers(*pair, roles | words, reading) for pair in chosen]
     marks = pd.concat([table.get(label, pd.Series("", table.index)) for table in tables], ignore_index=True)
-    return Rows(
-        pd.concat(typed), pd.concat(parts), as_labels(marks, reading.unlabelled), np.ones(len(marks), bool)
+    from_sheet = is_blank(
+        pd.concat(own, ignore_index=True).reindex(marks.index, fill_value=""), reading.unlabelled
     )
+    labels, usable = as_labels(marks, reading.unlabelled), np.ones(len(marks), bool)
+    return Rows(pd.concat(typed), pd.concat(parts), labels, usable, chosen=from_sheet)
 
 # %% ../../nbs/inside/files/06_inputs.ipynb #6389f604
 def read_rows(

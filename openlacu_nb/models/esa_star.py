@@ -15,12 +15,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.cluster import by_partition, is_partitioned
 from ..core.labels import UNLABELLED, encode_labels, with_answers
+from ..core.sampling import Sample
 from ..core.seeds import seeded
 from ..core.state import Run
 from ..encode.esa import ESAEnsemble
 from ..encode.rows import take
 from .adapters import as_stage
-from .base import StagedClassifier, check_stages, merge_copies, run_of
+from .base import StagedClassifier, check_stages, merge_copies, run_of, sampled
 from .recipes import esa_stages
 
 # %% ../../nbs/guides/02_esa_star.ipynb #19ed7f32
@@ -53,7 +54,8 @@ class ESAStar(StagedClassifier):
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
         run = run_of(self)
         with self._draft() as draft, seeded(run.seed):
-            draft._teach(*draft._read(X, y, run), run)
+            sample = sampled(X, y, self.unlabelled, None, run.seed)
+            draft._teach(draft._read(sample, run, on_cluster=is_partitioned(X)), run)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -63,8 +65,8 @@ class ESAStar(StagedClassifier):
             return by_partition(self, "predict", X, pd.Series(self.classes_, name="prediction")[:0])
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
-    def _teach(self, X: Any, y: np.ndarray, readable: np.ndarray, run: Run) -> None:
-        classes, codes = encode_labels(y, self.unlabelled)
+    def _teach(self, sample: Sample, run: Run) -> None:
+        X, (classes, codes) = sample.X, encode_labels(sample.y, self.unlabelled)
         first, group, _ = merge_copies(X, codes)
         self.n_known_, self.stages_ = len(classes), esa_stages(self.pseudo_labeller, self.n_neighbours)
         for slot, own in {"encoder": self.ensemble, "classifier": self.classifier}.items():
@@ -73,8 +75,9 @@ class ESAStar(StagedClassifier):
         check_stages(self.stages_, ["encoder", "labeller", "classifier"])
         rows, found = (
             self.reader_.fit_transform(take(X, first), codes[first], self.intake_),
-            np.full(len(readable), -1),
+            np.full(sample.n_rows, -1),
         )
-        found[readable] = self._learn(rows, codes[first], np.bincount(group), run).best_labels[group]
+        state = self._learn(rows, run, labels=codes[first], counts=np.bincount(group))
+        found[sample.places] = state.best_labels[group]
         self.transduction_ = (classes if found.min() >= 0 else with_answers(classes, self.unlabelled))[found]
         self.classes_ = classes

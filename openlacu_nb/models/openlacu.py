@@ -19,11 +19,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..core.cluster import by_partition, is_partitioned
 from ..core.labels import UNLABELLED, encode_roles, with_answers
+from ..core.sampling import Sample
 from ..core.seeds import seeded
 from ..core.stage import Chain, Stage
 from ..core.state import Run, State
 from ..encode.rows import take
-from .base import StagedClassifier, applied, check_stages, merge_copies, run_of
+from .base import StagedClassifier, applied, check_stages, merge_copies, run_of, sampled
+from .history import History, fair_places, hand_over, still_fair
 from .summary import as_html, as_text
 from ..reject.conformal import Calibration, put_aside
 from ..reject.softmax import excess
@@ -36,7 +38,10 @@ class OpenLACU(StagedClassifier):
     saves = (
         *StagedClassifier.saves, "answers_", "class_codes_", "background_label_", "unknown_label_",
         "background_share_", "background_interval_", "calibration_", "aside_counts_", "label_counts_",
+        "history_",
     )  # fmt: skip
+
+    history_: History | None
 
     def __init__(
         self,
@@ -67,13 +72,26 @@ class OpenLACU(StagedClassifier):
         self.network, self.augment, self.schedule, self.max_pool = network, augment, schedule, max_pool
         self.device, self.verbose, self.checkpoint = device, verbose, checkpoint
 
-    def fit(self, X: Any, y: Any) -> "OpenLACU":
+    def fit(self, X: Any, y: Any, *, chosen: Any = None) -> "OpenLACU":
         "Learn from the rows `X`, of which those that `y` marks as unlabelled are the pool."
         _check_rate(self.reject_rate)
-        encoder, run = None if isinstance(self.encoder, Stage) else self.encoder, run_of(self)
-        with self._draft() as draft, seeded(run.seed):
-            X, y, _ = draft._read(X, y, run, encoder, self.max_pool)
-            draft._teach(X, y, run)
+        run = run_of(self)
+        sample = sampled(X, y, self.unlabelled, self.max_pool, run.seed)
+        self._refit(sample, fair_places(sample, self.unlabelled, chosen), run, is_partitioned(X))
+        return self
+
+    def update(self, X: Any, y: Any) -> "OpenLACU":
+        "Learn from more labels: `X` is the training rows again, perhaps with more at the end."
+        check_is_fitted(self)
+        _check_rate(self.reject_rate)
+        run, history = run_of(self), self.history_
+        sample = sampled(X, y, self.unlabelled, self.max_pool, run.seed, history and history.taken())
+        fair = still_fair(history, sample, self.unlabelled)
+        if history is None or sample.n_rows > len(history.parts) or is_partitioned(X):
+            self._refit(sample, fair, run, is_partitioned(X))
+            return self
+        with self._draft(keep_fit=True) as draft, seeded(run.seed):
+            draft._teach(draft._encoded(sample, run), fair, run, again=True)
         return self
 
     def predict(self, X: Any) -> Any:
@@ -97,18 +115,33 @@ class OpenLACU(StagedClassifier):
 
     @property
     def choices_(self) -> pd.DataFrame:
-        "The candidates that the default recipe weighed, with their marks."
-        return pd.DataFrame(self.notes_.get("choices", []))
+        "The candidates that the default recipe weighed, with their weights."
+        return pd.DataFrame(
+            {"view": self.notes_.get("view")} | each for each in self.notes_.get("choices", [])
+        )
 
-    def _teach(self, X: Any, y: np.ndarray, run: Run) -> None:
-        answers, codes = encode_roles(y, self.unlabelled, self.background_label, self.unknown_label)
-        self.n_known_ = len(answers) - 2
+    def _refit(self, sample: Sample, fair: np.ndarray, run: Run, on_cluster: bool) -> None:
+        encoder = None if isinstance(self.encoder, Stage) else self.encoder
+        with self._draft() as draft, seeded(run.seed):
+            draft._teach(draft._read(sample, run, encoder, on_cluster), fair, run)
+
+    def _teach(self, sample: Sample, fair: np.ndarray, run: Run, again: bool = False) -> None:
+        "The half of a fit that depends on the labels. `again`, it keeps the other half from the last fit."
+        answers, codes = encode_roles(sample.y, self.unlabelled, self.background_label, self.unknown_label)
+        X, self.n_known_ = sample.X, len(answers) - 2
         first, group, eligible = merge_copies(X, codes)
-        aside = put_aside(codes[first], eligible, np.random.default_rng(run.seed))
-        kept = first[~aside]
-        rows = self.reader_.fit_transform(take(X, kept), codes[kept], self.intake_)
+        chosen = (codes[first] != UNLABELLED) & ~np.isin(sample.places[first], fair)
+        if again and self.history_:
+            aside = self.history_.still_aside(sample.places[first], codes[first], chosen)
+            rows, earlier = self.reader_.transform(take(X, first[~aside])), self.stages_
+        else:
+            aside, earlier = put_aside(codes[first], eligible & ~chosen, np.random.default_rng(run.seed)), {}
+            rows = self.reader_.fit_transform(take(X, first[~aside]), codes[first[~aside]], self.intake_)
+        self.history_ = History.of(sample, sample.places[first[aside]], fair)
         self.stages_ = _stages(self, rows.shape[1:], codes)
-        state = self._learn(rows, codes[kept], np.bincount(group)[~aside], run)
+        hand_over(earlier, self.stages_)
+        counts = np.bincount(group)[~aside]
+        state = self._learn(rows, run, labels=codes[first[~aside]], counts=counts, chosen=chosen[~aside])
         self.background_share_, self.background_interval_ = _share(self.stages_, state)
         self.calibration_, self.aside_counts_ = _calibrate(self, take(X, first[aside]), run)
         self.label_counts_ = np.bincount(codes[codes >= 0], minlength=self.n_known_ + 1)

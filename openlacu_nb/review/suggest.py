@@ -18,10 +18,14 @@ from ..core.neighbours import nearest
 from ..models.openlacu import OpenLACU
 from .survey import Survey, kinship, label_codes
 
-# %% ../../nbs/after_the_fit/02_suggest.ipynb #44806b38
-def cover(kin: np.ndarray, need: np.ndarray, free: np.ndarray, n: int) -> np.ndarray:
-    "Up to `n` of the `free` rows, each of which adds most to the service that the other rows give."
-    served, need, free = kin[~free].max(axis=0, initial=0), need.astype(kin.dtype), free.copy()
+# %% ../../nbs/after_the_fit/02_suggest.ipynb #07e30391
+def cover(kin: np.ndarray, need: np.ndarray, free: np.ndarray, n: int, told: np.ndarray) -> np.ndarray:
+    "Up to `n` of the `free` rows, each of which adds most to the service that the `told` rows give."
+    served, need, free = (
+        kin[told].max(axis=0, initial=0),
+        need.astype(kin.dtype),
+        free.copy(),
+    )
     picks: list[int] = []
     gains = np.where(free, np.inf, -1)
     while len(picks) < n and free.any():
@@ -32,27 +36,74 @@ def cover(kin: np.ndarray, need: np.ndarray, free: np.ndarray, n: int) -> np.nda
             served, free[best], gains[best] = np.maximum(served, kin[best]), False, -1
     return np.array(picks, int)
 
-# %% ../../nbs/after_the_fit/02_suggest.ipynb #0584baaa
-def _reason(proba: np.ndarray, names: list[Any], n_kin: int) -> str:
-    first, second = np.argsort(-np.r_[proba, 0], kind="stable")[:2]
-    doubt = f"may be {names[first]} or {names[second]}"
-    why = doubt if proba[first] < 0.8 else f"taken for {names[first]}, but far from any label"
+# %% ../../nbs/after_the_fit/02_suggest.ipynb #d31ce9c0
+_TESTS, _BORDERS = 0.2, 0.5  # shares of a sheet; the rest goes to unreached regions
+_BASE_NEED = 0.15  # a model with few labels is sure of many things that are wrong
+
+
+def _reason(kind: str, proba: np.ndarray, names: list[Any], n_kin: int) -> str:
+    first, second = (names[code] for code in np.argsort(-np.r_[proba, 0], kind="stable")[:2])
+    why = {
+        "test": f"taken for {first}, but may be a kind of {second} that has no label",
+        "border": f"may be {first} or {second}",
+        "unreached": f"taken for {first}, but far from any label",
+    }.get(kind, kind)
     return f"{why}; about {n_kin:,} rows are like it" if n_kin > 1 else why
 
 
-def _worth_a_label(survey: Survey, codes: np.ndarray, n: int, rng: np.random.Generator) -> dict[int, str]:
+def _plan(
+    proba: np.ndarray, k: int, free: np.ndarray, n: int
+) -> list[tuple[str, np.ndarray, np.ndarray, int]]:
+    "Each kind of question, with every row's need, the rows that may be asked, and how many to ask."
+    second, first = np.sort(np.c_[np.zeros(len(proba)), proba], axis=1)[:, -2:].T
+    margin, background, doubt = first - second, proba.argmax(axis=1) == k, 1 + _BASE_NEED - first
+    close = margin <= np.sort(margin[free])[: 10 * n].max(initial=0)
+    n_tests, n_borders, everyone = int(_TESTS * n), int(_BORDERS * n), np.ones(len(free), bool)
+    return [
+        ("test", doubt * background, background, n_tests),
+        ("border", (1 - margin) ** 4, close, n_borders),
+        ("unreached", doubt * ~background, ~background, n),
+        ("unreached", doubt, everyone, n),
+    ]
+
+# %% ../../nbs/after_the_fit/02_suggest.ipynb #10f832e0
+def _candidates(survey: Survey, pool: np.ndarray, n: int, wanted: int | None) -> np.ndarray:
+    if wanted is not None:
+        return pool[np.argsort(-survey.chance(wanted, pool), kind="stable")[: 3 * n]]
+    ours = pool[survey.closed[pool] < survey.k][: n // 2]
+    return np.r_[ours, pool[~np.isin(pool, ours)][: n - len(ours)]]
+
+
+def _worth_a_label(
+    survey: Survey, codes: np.ndarray, n: int, wanted: int | None, rng: np.random.Generator
+) -> dict[int, str]:
     pool, told = (rng.permutation(np.flatnonzero(rows)) for rows in (codes == UNLABELLED, codes >= 0))
-    rows = np.r_[told[:1500], pool[: max(3000, 2 * n)]]
+    if not len(pool):
+        return {}
+    rows = np.r_[told[:1500], _candidates(survey, pool, max(3000, 2 * n) if wanted is None else n, wanted)]
     state = survey.state(rows)
     distinct = np.sort(np.unique(state.features, axis=0, return_index=True)[1])
-    rows, proba, weight = rows[distinct], state.need("proba")[distinct], max(1, len(pool) / max(3000, 2 * n))
+    rows, proba, names = rows[distinct], state.need("proba")[distinct], survey.model.answers_.tolist()
     kin, free = kinship(state.features[distinct], 0.9), codes[rows] == UNLABELLED
-    need, names = 1.15 - proba.max(axis=1), survey.model.answers_.tolist()
-    return {
-        rows[i]: _reason(proba[i], names, round(weight * kin[i].sum())) for i in cover(kin, need, free, n)
-    }
+    if wanted is None:
+        plan = _plan(proba, survey.k, free, n)
+        stands_for = np.bincount(survey.closed[pool], minlength=survey.k + 1).clip(1)
+        stands_for = (stands_for / np.bincount(survey.closed[rows[free]], minlength=survey.k + 1).clip(1))[
+            survey.closed[rows]
+        ]
+    else:
+        likely = proba[:, wanted] >= np.sort(proba[free, wanted])[::-1][:n].min(initial=1) / 2
+        plan, stands_for = [(f"may be {names[wanted]}", proba[:, wanted], likely, n)], np.zeros(len(rows))
+    reasons: dict[int, str] = {}
+    for kind, need, allowed, most in plan:
+        for pick in cover(kin, need, free & allowed, min(most, n - len(reasons)), ~free):
+            reasons[rows[pick]], free[pick] = (
+                _reason(kind, proba[pick], names, round(kin[pick] @ stands_for)),
+                False,
+            )
+    return reasons
 
-# %% ../../nbs/after_the_fit/02_suggest.ipynb #a7e52b95
+# %% ../../nbs/after_the_fit/02_suggest.ipynb #10e563e4
 def _suspects(survey: Survey, codes: np.ndarray, rng: np.random.Generator) -> dict[int, str]:
     known = (codes >= 0) & (codes < survey.k)
     if not known.any():
@@ -78,6 +129,7 @@ def suggest(
     y: Any,  # Their labels so far
     n: int = 50,  # How many unlabelled rows to suggest
     *,
+    look_for: Any = None,  # One of the model's classes: suggest rows that are likely to be of it
     random_state: int = 0,  # The same seed gives the same rows
 ) -> pd.DataFrame:
     "Rows worth a label, then labels worth a second look, by their place in `X`, the most useful first."
@@ -86,7 +138,12 @@ def suggest(
         raise ValueError(f"X has {len(survey.said)} rows and y has {len(codes)}. Give None for no label.")
     if n < 0:
         raise ValueError(f"n is the number of rows to suggest, and cannot be {n}.")
-    reasons = (_worth_a_label(survey, codes, n, rng) if n else {}) | _suspects(survey, codes, rng)
+    wanted = None if look_for is None else int(label_codes(model, [look_for])[0])
+    if wanted is not None and wanted not in model.class_codes_:
+        raise ValueError(
+            f"There is no class {look_for!r} to look for. Choose from {model.classes_.tolist()[:40]}."
+        )
+    reasons = (_worth_a_label(survey, codes, n, wanted, rng) if n else {}) | _suspects(survey, codes, rng)
     rows = np.array(list(reasons), int)
     labels = pd.Series(np.where(codes[rows] == UNLABELLED, None, label_array(y)[rows]), rows, object)
     columns = {

@@ -70,6 +70,12 @@ class Survey:
         scaled, features, proba = map(np.concatenate, zip(*blocks))
         return State(scaled, np.full(len(rows), UNLABELLED), self.k, embedding=features, proba=proba)
 
+    def chance(self, code: int, rows: np.ndarray) -> np.ndarray:
+        "The probability of the class `code` for some `rows`."
+        return np.concatenate(
+            [each.need("proba")[:, code] for each in applied(self.model, take(self.X, rows))]
+        )
+
     def coordinates(self, sample: np.ndarray, others: np.ndarray) -> np.ndarray:
         "A few coordinates for the rows in `sample` and then for the `others`, in a view of the sample."
         states = (self._tame(state) for rows in (sample, others) if len(rows) for state in self._read(rows))
