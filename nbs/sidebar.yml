@@ -47,9 +47,9 @@ website:
           - guides/10_choosing_stages.ipynb
       - section: "Results"
         contents:
-          - results/01_results_open_lacu.ipynb
-          - results/02_results_esa.ipynb
-          - results/03_results_field.ipynb
+          - results/01_results_field.ipynb
+          - results/02_results_open_lacu.ipynb
+          - results/03_results_esa.ipynb
           - results/04_results_few_labels.ipynb
           - results/05_results_review.ipynb
           - results/06_results_speed.ipynb

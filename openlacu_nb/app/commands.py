@@ -61,7 +61,8 @@ def fit_files(
             *(as_partitioned(part) if scheduler else part for part in (rows.X, rows.labels)),
             chosen=rows.chosen,
         )
-    model.n_unlabelled_ += n_left
+    if n_left:  # the fit saw only a sample, so it does not know its rows' places in the files
+        model.n_unlabelled_, model.history_ = model.n_unlabelled_ + n_left, None
     model.set_params(verbose=False, checkpoint=None).save(output)
     return {
         "rows": len(rows.labels) + n_left,

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['Run', 'Block', 'State', 'outdated', 'changed', 'settled']
 
-# %% ../../nbs/inside/core/03_state.ipynb #e163b0be
+# %% ../../nbs/inside/core/03_state.ipynb #540d8a46
+import importlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -101,7 +102,7 @@ class State:
             raise ValueError(f"This stage needs the state's {name}. Put a stage that makes them before it.")
         return value
 
-# %% ../../nbs/inside/core/03_state.ipynb #0071c9dd
+# %% ../../nbs/inside/core/03_state.ipynb #f071e690
 _OUTDATES = {
     "observed": ("share", "pseudo_labels", "soft_labels", "proba"),
     "pseudo_labels": ("soft_labels", "proba"),
@@ -122,4 +123,12 @@ def changed(before: State, after: State) -> set[str]:
 def settled(before: State, after: State) -> State:
     "`after`, less whatever a stage's changes to `before` have made out of date."
     cleared: dict[str, Any] = dict.fromkeys(outdated(changed(before, after)))
+    if after.rows.shape[1:] != before.rows.shape[1:]:  # these describe the old columns
+        cleared |= {"spans": None, "blocks": ()}
     return replace(after, **cleared)
+
+# %% ../../nbs/inside/core/03_state.ipynb #54f6eb70
+def __getattr__(name: str) -> Any:
+    if name not in ("Stage", "Chain", "Bank"):
+        raise AttributeError(f"module 'openlacu_nb.core.state' has no attribute {name!r}")
+    return getattr(importlib.import_module("openlacu_nb.core.stage"), name)

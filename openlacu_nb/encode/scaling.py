@@ -47,8 +47,10 @@ def _tame_range(values: np.ndarray, labels: np.ndarray | None) -> tuple[float, f
         jumps = np.flatnonzero((rest > 0) & (gaps > _WILD_GAP * rest))
         bounds.append(line[-1 - few + jumps[0]] if len(jumps) else line[-1])
     wild = (values < -bounds[0]) | (values > bounds[1])
-    if labels is not None and np.bincount(labels[wild & (labels >= 0)], minlength=1).max() > 1:
-        return ordered[0], ordered[-1]
+    if labels is not None and len(vouching := labels[wild & (labels >= 0)]):
+        enough = np.bincount(labels[labels >= 0]).clip(max=2)
+        if (np.bincount(vouching)[vouching] >= enough[vouching]).any():
+            return ordered[0], ordered[-1]
     return -bounds[0], bounds[1]
 
 # %% ../../nbs/inside/encode/02_scaling.ipynb #c3be894a

@@ -7,7 +7,7 @@ __all__ = ['merge_copies', 'StagedClassifier', 'read', 'applied', 'check_stages'
 
 # %% ../../nbs/inside/models/06_estimator.ipynb #30dd30c3
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -53,6 +53,7 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
         "classes_",
     )  # fmt: skip
     slots: ClassVar[tuple[str, ...]]
+    unsaved: Sequence[str] = ()  # of a loaded model: the settings that its file could not hold whole
     unlabelled: Any
     columns: dict[str, str] | None
     device: str

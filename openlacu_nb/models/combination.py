@@ -70,6 +70,7 @@ class Combination(BaseEstimator):
         self.first_priors_ = constants.prior_power * np.log(class_priors(even, counts))
         classes = pooled(scores, self.weights_, self.first_priors_)
         fair = np.ones(len(labels), bool) if state.chosen is None else ~state.chosen
+        fair |= (labels >= 0) & (labels < k) & ~np.isin(labels, labels[fair])  # a new class has no others
         evidence = Evidence(classes, labels, fair, state.pool * counts / max(1, counts[state.pool].sum()))
         likeness = self._likeness(scores, classes)
         decided = np.inf if (state.labels == k).any() else decided

@@ -76,6 +76,7 @@ class _Writer:
         self.arrays: dict[str, np.ndarray] = {}
         self.seen: dict[int, tuple[str, np.ndarray]] = {}
         self.own: list[bytes] = []
+        self.n_dropped = 0  # functions and modules among the settings
 
     def tree(self, value: Any, field: str | None) -> Any:
         "`value` as JSON. It is the fitted `field` of that name, or else part of a setting."
@@ -107,6 +108,7 @@ class _Writer:
             return self.foreign(value)
         if field:
             raise ValueError(f"Cannot save {field}: a model file cannot hold a {type(value).__name__}.")
+        self.n_dropped += 1
         return None
 
     def state(self, ours: Any, fitted: bool) -> dict[str, Any]:
@@ -142,10 +144,20 @@ class _Writer:
         return {"skops": f"own/{len(self.own) - 1}.skops"}
 
 # %% ../../nbs/inside/models/08_model_file.ipynb #5b71cc94
+def _unsaved(model: Any) -> list[str]:
+    "The settings that hold a function or a module, or did when the model was first saved."
+    writers = {name: _Writer() for name in model.get_params(deep=False)}
+    for name, writer in writers.items():
+        writer.tree(getattr(model, name), None)
+    return [name for name, writer in writers.items() if writer.n_dropped or name in model.unsaved]
+
+
 def save(model: Any, path: str | Path) -> None:
     "Write `model` to `path`. If that fails, an earlier file there is left as it was."
     writer = _Writer()
-    text = json.dumps({"format": FORMAT, "model": writer.tree(model, type(model).__name__)})
+    text = json.dumps(
+        {"format": FORMAT, "unsaved": _unsaved(model), "model": writer.tree(model, type(model).__name__)}
+    )
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("model.json", text)
         archive.writestr("arrays.safetensors", safetensors.numpy.save(writer.arrays))
@@ -255,6 +267,9 @@ def load(
             model = _built(tree, fitted=True)
             if lost := set(model.slots) - set(model.stages_):
                 raise ValueError(f"it lacks the stages {sorted(lost)}")
+            model.unsaved = head.get("unsaved", [])
+            if network is not None and "network" in model.unsaved:
+                model.set_params(network=network)
             return model.set_params(device="auto")
         except _Refusal as refusal:
             raise ValueError(f"Cannot load {path}: {refusal}") from None

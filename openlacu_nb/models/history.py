@@ -16,8 +16,9 @@ from ..core.labels import UNLABELLED, is_unlabelled
 from ..core.sampling import Sample
 from ..core.stage import Stage, steps
 
-# %% ../../nbs/beyond/06_updating.ipynb #0c280054
+# %% ../../nbs/beyond/06_updating.ipynb #fb971a6e
 _LEFT_OUT, _TAKEN, _ASIDE = range(3)
+_LEAST_LEFT = 0.7  # of the calibration rows that a fresh fit would have
 
 
 class History(BaseEstimator):
@@ -38,10 +39,13 @@ class History(BaseEstimator):
         "Which rows were in the fit's sample."
         return self.parts != _LEFT_OUT
 
-    def still_aside(self, places: np.ndarray, labels: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-        "Which of the rows at these `places` stay aside. One that has been given a label must teach."
+    def still_aside(
+        self, places: np.ndarray, labels: np.ndarray, chosen: np.ndarray, fresh: np.ndarray
+    ) -> np.ndarray:
+        "Which rows stay aside. A chosen one must teach, and if that leaves too few we take `fresh` ones."
         aside = (self.parts[places] == _ASIDE) & ~chosen
-        return aside & (np.isin(labels, labels[~aside]) | (labels == UNLABELLED))
+        aside &= np.isin(labels, labels[~aside]) | (labels == UNLABELLED)
+        return aside if aside.sum() >= _LEAST_LEFT * fresh.sum() else fresh
 
 # %% ../../nbs/beyond/06_updating.ipynb #3a96b530
 def fair_places(sample: Sample, marker: Any, chosen: Any = None) -> np.ndarray:
@@ -68,9 +72,12 @@ def still_fair(history: History | None, sample: Sample, marker: Any) -> np.ndarr
         )
     return fair
 
-# %% ../../nbs/beyond/06_updating.ipynb #5db95b11
+# %% ../../nbs/beyond/06_updating.ipynb #c22d95ef
 def hand_over(earlier: dict[str, Stage], fresh: dict[str, Stage]) -> None:
     "Let each `fresh` stage inherit from the one in its place, if that had the same kind and settings."
     for old, new in zip(steps(earlier.values()), steps(fresh.values())):
-        if type(old) is type(new) and repr(old) == repr(new):
-            new.inherit(old)
+        if type(old) is not type(new) or repr(old) != repr(new):
+            return
+        new.inherit(old)
+        if new.writes is None or "embedding" in new.writes:  # later stages may get other features than before
+            return

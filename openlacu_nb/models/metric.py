@@ -115,17 +115,15 @@ class Graph(Stage):
 
     def _viewed(self, state: State) -> State:
         embedding = self.view_.transform(state)
-        columns = self.columns_.columns(replace(state, embedding=None)) if self.columns_ else embedding
+        columns = self.columns_.columns(state) if self.columns_ else embedding
         return replace(state, embedding=embedding, columns=columns)
 
     def _choose(self, state: State) -> Neighbours:
-        trial, table = _trial(state), state.rows.ndim == 2
+        trial, table = _trial(state), state.rows.ndim == 2 or state.embedding is not None
         vectors = bool(state.blocks) and all(block.kind == "vector" for block in state.blocks)
-        images = state.embedding is None and not table and min(state.rows.shape[2:]) >= 14
+        images = not table and min(state.rows.shape[2:]) >= 14
         kinds = self.views or (["plain"] if vectors else ["plain", "edges" if images else "ranks"])
-        self.columns_ = (
-            View("plain" if vectors else "ranks", 0).fit(replace(trial, embedding=None)) if table else None
-        )
+        self.columns_ = View("plain" if vectors else "ranks", 0).fit(trial) if table else None
         tried = [_tried(kind, View(kind).fit(trial), trial, self.constants) for kind in kinds]
         best = max(tried, key=lambda each: each.mark)
         view = copy(best.view)

@@ -8,12 +8,14 @@ __all__ = ['OpenLACU']
 # %% ../../nbs/guides/01_openlacu.ipynb #1c3149ea
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.utils import estimator_html_repr
 from sklearn.utils.validation import check_is_fitted
 
@@ -23,6 +25,7 @@ from ..core.sampling import Sample
 from ..core.seeds import seeded
 from ..core.stage import Chain, Stage
 from ..core.state import Run, State
+from ..encode.intake import has_names
 from ..encode.rows import take
 from .base import StagedClassifier, applied, check_stages, merge_copies, run_of, sampled
 from .history import History, fair_places, hand_over, still_fair
@@ -87,6 +90,11 @@ class OpenLACU(StagedClassifier):
         run, history = run_of(self), self.history_
         sample = sampled(X, y, self.unlabelled, self.max_pool, run.seed, history and history.taken())
         fair = still_fair(history, sample, self.unlabelled)
+        if self.columns_ and has_names(sample.X):  # a column that the fit never saw stays out
+            sample = replace(sample, X=sample.X.loc[:, sample.X.columns.isin(self.feature_names_in_)])
+        for name in self.unsaved:
+            if not callable(getattr(self, name)):
+                warnings.warn(_UNSAVED.format(name), stacklevel=2)
         if history is None or sample.n_rows > len(history.parts) or is_partitioned(X):
             self._refit(sample, fair, run, is_partitioned(X))
             return self
@@ -131,17 +139,19 @@ class OpenLACU(StagedClassifier):
         X, self.n_known_ = sample.X, len(answers) - 2
         first, group, eligible = merge_copies(X, codes)
         chosen = (codes[first] != UNLABELLED) & ~np.isin(sample.places[first], fair)
+        aside = put_aside(codes[first], eligible, np.random.default_rng(run.seed))
         if again and self.history_:
-            aside = self.history_.still_aside(sample.places[first], codes[first], chosen)
-            rows, earlier = self.reader_.transform(take(X, first[~aside])), self.stages_
-        else:
-            aside, earlier = put_aside(codes[first], eligible & ~chosen, np.random.default_rng(run.seed)), {}
-            rows = self.reader_.fit_transform(take(X, first[~aside]), codes[first[~aside]], self.intake_)
+            aside = self.history_.still_aside(sample.places[first], codes[first], chosen, aside)
+        kept, earlier = first[~aside], self.stages_ if again else {}
+        rows = self.reader_.transform(take(X, kept)) if again else None
+        if rows is None or (excess(rows[codes[kept] != UNLABELLED]) > 1).any():  # the old range will not do
+            self.reader_, earlier = clone(self.reader_), {}
+            rows = self.reader_.fit_transform(take(X, kept), codes[kept], self.intake_)
         self.history_ = History.of(sample, sample.places[first[aside]], fair)
         self.stages_ = _stages(self, rows.shape[1:], codes)
         hand_over(earlier, self.stages_)
         counts = np.bincount(group)[~aside]
-        state = self._learn(rows, run, labels=codes[first[~aside]], counts=counts, chosen=chosen[~aside])
+        state = self._learn(rows, run, labels=codes[kept], counts=counts, chosen=chosen[~aside])
         self.background_share_, self.background_interval_ = _share(self.stages_, state)
         self.calibration_, self.aside_counts_ = _calibrate(self, take(X, first[aside]), run)
         self.label_counts_ = np.bincount(codes[codes >= 0], minlength=self.n_known_ + 1)
@@ -173,6 +183,10 @@ class OpenLACU(StagedClassifier):
         return self.calibration_.threshold(self.reject_rate)
 
 # %% ../../nbs/guides/01_openlacu.ipynb #536a83b8
+_UNSAVED = (
+    "This model's file could not hold a function or network in {0}=. Unless you have given it again with "
+    "set_params({0}=...), the update trains without it."
+)
 _TOO_FEW = (
     "Too few rows to keep reject_rate={}: only {} could be put aside to set the threshold, so only rows far "
     "outside the training range will be called unknown. Add unlabelled rows, or raise reject_rate."
@@ -194,7 +208,7 @@ def _stages(model: OpenLACU, shape: tuple[int, ...], codes: np.ndarray) -> dict[
     options = Options(
         shape, model.network, model.augment, model.schedule, fewest, n_pool, model.reader_.embedding_
     )
-    stages = recipe_stages(model.recipe, options)
+    stages = recipe_stages(model.recipe, replace(options, own_background=model.background is not None))
     own = {slot: getattr(model, slot) for slot in stages}
     if not isinstance(model.encoder, Stage):  # a transformer has run already, in the reader
         own["encoder"] = None

@@ -21,6 +21,7 @@ from ..classify.gat import GAT
 from ..classify.margin import Margin
 from ..classify.mixmatch import MixMatch
 from ..classify.propagation import CAMLP, MutualGraph
+from ..classify.vote import Vote
 from ..core.stage import Chain, Stage, steps
 from ..encode.esa import ESAEnsemble
 from .end_to_end import EndToEnd
@@ -43,6 +44,7 @@ class Options:
     fewest_labels: int = 0  # in any known class
     n_pool: int = 0  # unlabelled rows
     embedding: bool = False  # whether the rows come from a pretrained encoder
+    own_background: bool = False  # whether the user has filled that slot
 
 # %% ../../nbs/inside/models/05_recipes.ipynb #40c140fe
 def _default(options: Options) -> dict[str, Stage]:
@@ -51,7 +53,8 @@ def _default(options: Options) -> dict[str, Stage]:
     network = ("cnn" if small_images else "mlp") if options.network is None else options.network
     trains = asked or (small_images and options.fewest_labels >= 200)
     use_trees = len(options.shape) == 1 and not options.embedding
-    classifier = EndToEnd(network, options.augment) if trains else Margin(use_trees)
+    plain = Vote() if options.own_background else Margin(use_trees)
+    classifier = EndToEnd(network, options.augment) if trains else plain
     return {
         "encoder": Stage(),
         "background": Chain([Graph(), Stack(use_trees)]),
