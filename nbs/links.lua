@@ -1,5 +1,4 @@
 -- The book has no public address yet, so every link must work inside a clone.
--- nbdev links a name in backticks to its page, by a path from the site's root.
 
 local function notebook(page)
   local folder, name = page:match("^(.-)([^/]*)%.html")
@@ -14,12 +13,15 @@ function Link(link)
   if link.target:match("/blob/main/") then
     return {} -- nbdev's link to the hosted source
   end
-  local page = link.target:match("^/+(.*%.html.*)")
-  if page and page:match("#_") then
+  if link.target:match("^%a+:") then
+    return link -- another site
+  end
+  if link.target:match("%.html#_") then
     return link.content -- nbdev links a private name too, though it has no heading
   end
-  if page then -- the README leads to the notebooks
-    link.target = quarto.doc.is_format("html:js") and "/" .. page or notebook(page)
+  if not quarto.doc.is_format("html:js") then -- the README leads to the notebooks
+    local target = link.target:gsub("^%.?/", "")
+    link.target = target:match("%.html") and notebook(target) or "nbs/" .. target
   end
   return link
 end

@@ -3,7 +3,7 @@ project:
 
 website:
   title: "openlacu_nb"
-  site-url: "http://localhost:8000/"
+  site-url: "/"
   description: "One classifier with three answers: one of your classes, background, or unknown"
   repo-branch: main
   repo-url: ""
