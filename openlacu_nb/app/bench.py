@@ -20,7 +20,7 @@ from typer import Option, Typer
 from .options import Device
 from ..core.files import replacing
 
-# %% ../../nbs/inside/app/06_bench_commands.ipynb #7ba58912
+# %% ../../nbs/inside/app/06_bench_commands.ipynb #12ff3906
 bench = Typer(help="Run a benchmark. Each one resumes if you run it again.", no_args_is_help=True)
 _Output = Annotated[Path, Option("--output", "-o", help="The result file.")]
 _Seeds = Annotated[int, Option(min=1, help="How many trials.")]
@@ -44,6 +44,12 @@ def _data_sets(text: str, choices: Any) -> list[str]:
         )
     return [name for name in names if name not in missing]
 
+# %% ../../nbs/inside/app/06_bench_commands.ipynb #9e46c6df
+_COMMANDS_TIMED = {
+    "file": ["app.predicting"], "rates": ["app.predicting"], "start": ["app.predicting"],
+    "serve": ["web.service"], "page": ["web.label"],
+}  # fmt: skip
+
 
 def _stage_modules(case: dict[str, Any]) -> list[str]:
     from openlacu_nb.models.recipes import RECIPES, recipe_modules
@@ -51,7 +57,8 @@ def _stage_modules(case: dict[str, Any]) -> list[str]:
     named = "esa-gat" if "percent" in case else str(case.get("recipe") or case.get("method"))
     if "least" in case or "noise" in case:  # these import their stages
         return []
-    return recipe_modules("paper" if named == "neural-lacu" else named if named in RECIPES else "auto")
+    stages = recipe_modules("paper" if named == "neural-lacu" else named if named in RECIPES else "auto")
+    return [*stages, *_COMMANDS_TIMED.get(case.get("work", ""), [])]
 
 
 def _run(grids: Any, measure: Callable[..., dict[str, Any]], output: Path) -> Any:
@@ -134,7 +141,7 @@ for _name, _about in [
 ]:
     bench.command(_name, help=_about)(_protocol_command(_name))
 
-# %% ../../nbs/inside/app/06_bench_commands.ipynb #0bd9814b
+# %% ../../nbs/inside/app/06_bench_commands.ipynb #7374286a
 @bench.command("d-obs")
 def _d_obs(
     k: Annotated[int, Option(min=1, max=9, help="The number of known digits.")] = 5,
@@ -153,7 +160,7 @@ def _d_obs(
     results = _run(grid, partial(measure_cut_case, checkpoint=output.with_suffix(".checkpoints")), output)
     print(results.filter(["seed", "least", "purity", "d_obs", "f1"]).round(1).to_string(index=False))
 
-
+# %% ../../nbs/inside/app/06_bench_commands.ipynb #82917cec
 @bench.command("guesses")
 def _guesses(
     data: Annotated[str, Option(help="usps, pendigits or digits.")] = "usps",

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from openlacu_nb.core.state import Run
     from openlacu_nb.files.sources import Reading
 
-# %% ../../nbs/inside/app/08_cli.ipynb #689e838f
+# %% ../../nbs/inside/app/08_cli.ipynb #33bd0715
 app = Typer(
     help="One classifier with three answers: one of your classes, background, or unknown.",
     no_args_is_help=True,
@@ -55,7 +55,7 @@ app.add_typer(bench, name="bench")
 app.add_typer(web)
 app.add_typer(review)
 
-
+# %% ../../nbs/inside/app/08_cli.ipynb #da2529b5
 def main(arguments: list[str] | None = None) -> None:
     "Run the command line."
     if isinstance(sys.stdout, TextIOWrapper):
@@ -76,7 +76,7 @@ def main(arguments: list[str] | None = None) -> None:
             traceback.print_exc()
             sys.exit(3)
 
-# %% ../../nbs/inside/app/08_cli.ipynb #66ecc279
+# %% ../../nbs/inside/app/08_cli.ipynb #47c6f061
 @app.command("demo")
 def _demo(
     output: Annotated[Path, Option("--output", "-o", help="The figure.")] = Path("openlacu-demo.png"),
@@ -91,7 +91,7 @@ def _demo(
         figure.savefig(file, dpi=130, format=output.suffix[1:] or "png")
     print(f"{text}\nSaved a figure as {output}")
 
-
+# %% ../../nbs/inside/app/08_cli.ipynb #9d47b269
 @app.command("fit")
 @reads_files()
 def _fit(
@@ -129,7 +129,7 @@ def _fit(
     )  # fmt: skip
     print(json.dumps(summary) if as_json else fit_report(summary))
 
-# %% ../../nbs/inside/app/08_cli.ipynb #c0f0ad34
+# %% ../../nbs/inside/app/08_cli.ipynb #671c416e
 _Rows = Annotated[
     Path, Argument(help="A table file, a folder of Parquet files or images, or - for standard input.")
 ]
@@ -178,7 +178,7 @@ def _explain(
     settings = {"reject_rate": reject_rate, "precision": precision}
     predict_file(model, data, reading, output, as_json, settings, run=run, reasons=True)
 
-
+# %% ../../nbs/inside/app/08_cli.ipynb #179fe72a
 @app.command("calibrate")
 @reads_files()
 def _calibrate(

@@ -155,7 +155,7 @@ def opened(model_path: Path, paths: Sequence[Path], reading: Reading, run: Run) 
     model = model_for(model_path, max(paths, key=holds_images), run)
     return model, read_rows(open_sources(paths, reading), model.columns_, only=True)
 
-# %% ../../nbs/inside/app/02_commands.ipynb #91d7e1a8
+# %% ../../nbs/inside/app/02_commands.ipynb #48f290ae
 def evaluate_file(model_path: Path, path: Path, reading: Reading, run: Run) -> dict[str, Any]:
     "Compare a model's answers with the labels in a file."
     from sklearn.metrics import precision_recall_fscore_support  # predict need not wait for these
@@ -184,7 +184,7 @@ def evaluate_file(model_path: Path, path: Path, reading: Reading, run: Run) -> d
         "confusion": confusion.to_dict("index"),
     }
 
-
+# %% ../../nbs/inside/app/02_commands.ipynb #058cf799
 def evaluate_report(result: dict[str, Any]) -> str:
     "The result of an evaluation, for a person."
     classes, confusion = (
@@ -199,7 +199,7 @@ def evaluate_report(result: dict[str, Any]) -> str:
         ]
     )
 
-# %% ../../nbs/inside/app/02_commands.ipynb #9aeda394
+# %% ../../nbs/inside/app/02_commands.ipynb #c12a59e1
 def calibrate_file(
     model_path: Path,
     path: Path,
@@ -232,7 +232,7 @@ def calibrate_file(
             figure.savefig(file, dpi=130, format=plot.suffix[1:] or "png")
     return promise(model), table
 
-
+# %% ../../nbs/inside/app/02_commands.ipynb #cb10924d
 def _as_drawn(sheet: pd.DataFrame) -> pd.DataFrame:
     if "lacu_drawn" not in sheet:
         return sheet.drop_duplicates()

@@ -114,7 +114,7 @@ def groups_report(found: list[dict[str, Any]]) -> str:
         ]
     return "\n".join(lines) or "No groups: too few rows are background or unknown, or they are scattered."
 
-# %% ../../nbs/inside/app/04_review_work.ipynb #b6f5e248
+# %% ../../nbs/inside/app/04_review_work.ipynb #75c86326
 def suggest_files(
     model_path: Path, paths: Sequence[Path], reading: Reading, output: Path, n: int, seed: int, run: Run,
     look_for: str | None = None,
@@ -131,7 +131,7 @@ def suggest_files(
         "sheet": str(output),
     }
 
-
+# %% ../../nbs/inside/app/04_review_work.ipynb #18154b9f
 def audit_file(
     model_path: Path,
     paths: Sequence[Path],

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from openlacu_nb.core.state import Run
     from openlacu_nb.files.sources import Reading
 
-# %% ../../nbs/inside/app/09_review_cli.ipynb #b601984a
+# %% ../../nbs/inside/app/09_review_cli.ipynb #40930de1
 review = Typer()
 _Seed = Annotated[int, Option(min=0, help="The same seed gives the same rows.")]
 _Out = Annotated[Path | None, Option("--output", "-o", help="The sheet to write, as .csv or .xlsx.")]
@@ -46,7 +46,7 @@ def _groups(
     found = group_files(model, data, reading, name or [], output, seed, run, n_groups)
     print(json.dumps(found) if as_json else groups_report(found))
 
-
+# %% ../../nbs/inside/app/09_review_cli.ipynb #2fbbc4e9
 @review.command("suggest")
 @reads_files()
 def _suggest(
@@ -70,7 +70,7 @@ def _suggest(
     )
     print(json.dumps(made) if as_json else advice.format(**made))
 
-# %% ../../nbs/inside/app/09_review_cli.ipynb #e51abbab
+# %% ../../nbs/inside/app/09_review_cli.ipynb #a7a93084
 @review.command("audit")
 @reads_files()
 def _audit(
@@ -97,7 +97,7 @@ def _audit(
     else:
         print(made.to_json(orient="index") if as_json else audit_report(made))
 
-
+# %% ../../nbs/inside/app/09_review_cli.ipynb #c812c421
 @review.command("labels")
 @reads_files()
 def _labels(
@@ -121,7 +121,7 @@ def _labels(
     ]
     print(json.dumps(made) if as_json else "\n".join(lines))
 
-
+# %% ../../nbs/inside/app/09_review_cli.ipynb #6ef358e3
 @review.command("check")
 @reads_files(labels=False)
 def _check(

@@ -19,7 +19,7 @@ from pillow_heif import register_heif_opener
 
 from ..core.limits import PIXELS
 
-# %% ../../nbs/inside/encode/06_images.ipynb #6b5d499b
+# %% ../../nbs/inside/encode/06_images.ipynb #1fd7d4cf
 _SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif", ".jp2", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp"}
 _SUFFIXES |= {".ppm", ".pgm", ".pbm", ".pnm", ".tga", ".avif", ".heic", ".heif"}
 _DIM, _OVERSHOOT = 0.25, 1.5  # in arrays of fractions, white is 1, give or take this much
@@ -55,7 +55,7 @@ def _pixels(item: Picture) -> tuple[np.ndarray, bool]:
         raise ValueError(f"The image encoder takes paths or images, and not rows of the shape {item.shape}.")
     return item, bool(item.dtype == np.uint16 or item.min() < 0 or item.max() > 255)
 
-
+# %% ../../nbs/inside/encode/06_images.ipynb #11c84aec
 def _range(pixels: np.ndarray) -> list[float]:
     "The range of some `pixels`, less the odd dead or hot one."
     finite = pixels[np.isfinite(pixels)].astype(float)

@@ -19,7 +19,7 @@ from .pretrained import TextEncoder, encoder_for
 from .rows import MAX_CELLS
 from .values import MISSING, amounts, day_of, decimal_in, filled, read_numbers, vector_of
 
-# %% ../../nbs/inside/encode/05_table_encoder.ipynb #1be8deb7
+# %% ../../nbs/inside/encode/05_table_encoder.ipynb #e05550c8
 _NO_VECTOR = (*MISSING, "none", "[]")
 
 
@@ -57,7 +57,7 @@ def _numbers(column: pd.Series, kind: str, unit: str = "", decimal: str = ".") -
     _refuse(column.iloc[texts.index[~np.isfinite(numbers[texts.index])]], wanted)
     return numbers
 
-
+# %% ../../nbs/inside/encode/05_table_encoder.ipynb #864e58b2
 def _vectors(column: pd.Series, usual: np.ndarray | None = None) -> np.ndarray:
     "A column's vectors, with the `usual` one for a gap."
     vectors = [vector_of(cell) for cell in column]
@@ -71,7 +71,7 @@ def _vectors(column: pd.Series, usual: np.ndarray | None = None) -> np.ndarray:
     _refuse(column[~sound & ~gaps], f"a list of {len(usual)} numbers")
     return np.stack([usual if gap else each for each, gap in zip(vectors, gaps)])
 
-
+# %% ../../nbs/inside/encode/05_table_encoder.ipynb #f29e834c
 @lru_cache(2**14)
 def _word(text: str) -> str:
     return re.sub(r"^(-?\d+)\.0$", r"\1", normalize("NFC", text.strip().casefold()))

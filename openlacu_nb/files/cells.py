@@ -26,7 +26,7 @@ from ..core.limits import CLASSES
 from ..core.spelling import same_words, slips
 from ..encode.values import MISSING, amounts, read_numbers
 
-# %% ../../nbs/inside/files/01_cells.ipynb #5321e09e
+# %% ../../nbs/inside/files/01_cells.ipynb #8bc4af89
 def name_key(name: str) -> str:
     "A column's name, without regard to case and spacing."
     return normalize("NFC", " ".join(name.split())).casefold()
@@ -80,7 +80,7 @@ class _Cells:
 def _text_of(table: pd.DataFrame) -> pd.DataFrame:
     return table.loc[:, [not isinstance(dtype, pd.ArrowDtype) for dtype in table.dtypes]]
 
-
+# %% ../../nbs/inside/files/01_cells.ipynb #a46e6746
 def decimal_mark(
     table: pd.DataFrame, words: Collection[str] = (), numbers: Collection[str] = ()
 ) -> str | None:
@@ -157,7 +157,7 @@ def as_labels(cells: pd.Series, marker: str | None = None) -> np.ndarray:
             labels = respelt(labels, name, meant)
     return np.where(blank, np.array(None), labels.to_numpy(object))
 
-# %% ../../nbs/inside/files/01_cells.ipynb #00cf9cfd
+# %% ../../nbs/inside/files/01_cells.ipynb #e4ea8a9a
 _FORMULA = re.compile(r"'*(\s*[-=+@]|[\t\r])")
 _NUMBER = re.compile(r"\s*[-+]([.,]?[0-9][0-9.,' \u00a0\u202f]*([eE][-+]?[0-9]+)?|[iI]nf)\s*")
 
@@ -183,7 +183,7 @@ def _escaped(column: pd.Series) -> np.ndarray:
         cells[place] = escape(cell) if isinstance(cell := cells[place], str) else cell
     return cells
 
-
+# %% ../../nbs/inside/files/01_cells.ipynb #f21e867e
 def as_csv(table: pd.DataFrame, header: bool = True, mark: str = ",") -> str:
     "A `table` as CSV, with its text escaped."
     rows = zip(*(np.where(column.isna(), "", _escaped(column)) for _, column in table.items()))
@@ -203,7 +203,7 @@ def free_name(name: str, taken: Collection[str]) -> str:
     "`name`, with the prefix `input_` as often as it takes to differ from those `taken`."
     return free_name(f"input_{name}", taken) if name in taken else name
 
-
+# %% ../../nbs/inside/files/01_cells.ipynb #082dfffd
 def as_typed(value: Any) -> str:
     "A value from a workbook or a Parquet file, as a person would type it."
     if value is None or (pd.api.types.is_scalar(value) and pd.isna(value)):

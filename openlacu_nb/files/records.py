@@ -19,7 +19,7 @@ import pyarrow as pa
 from ..core.labels import one_label
 from .cells import as_typed
 
-# %% ../../nbs/inside/files/04_records.ipynb #2b4b7fc9
+# %% ../../nbs/inside/files/04_records.ipynb #13c1d70b
 Record = dict[str, Any]
 
 
@@ -53,7 +53,7 @@ def as_row(record: Any, label: str | None = None) -> Record:
     is_task = isinstance(record.get("data"), dict) and isinstance(record.get("annotations"), list)
     return dict(_flat(_from_label_studio(record, label or "label") if is_task else record))
 
-
+# %% ../../nbs/inside/files/04_records.ipynb #225b383d
 def _parsed(text: str, first_line: int = 1) -> Any:
     try:
         value = json.loads(text)
@@ -98,7 +98,7 @@ def json_values(file: TextIO) -> list[Any]:
             return [{name: column.get(key) for name, column in columns.items()} for key in keys]
     return whole if isinstance(whole, list) else [whole]
 
-
+# %% ../../nbs/inside/files/04_records.ipynb #5362c1d7
 # liac-arff knows no dates, so they are declared as strings.
 _DATE_ATTRIBUTE = re.compile(r"""(?im)^(@attribute\s+('[^']*'|"[^"]*"|\S+))\s+date\b.*""")
 

@@ -25,7 +25,7 @@ from .sheets import ID, image_keys, row_keys
 from .store import Store, exported, is_store
 from .tables import spelt_as, table_pieces
 
-# %% ../../nbs/inside/files/09_sources.ipynb #a2e20b02
+# %% ../../nbs/inside/files/09_sources.ipynb #2dd11ec0
 Piece = Callable[[], pd.DataFrame]
 
 
@@ -53,7 +53,7 @@ def joined(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
             )
     return whole
 
-
+# %% ../../nbs/inside/files/09_sources.ipynb #47eea229
 def holds_images(path: Path) -> bool:
     "Whether `path` is a folder of images, or at least not one of Parquet files."
     return path.is_dir() and (any(map(is_image_path, files_in(path))) or not parquet_files(path))
@@ -94,7 +94,7 @@ class Source:
         "All the rows. Those of a sheet are text."
         return joined([as_text(piece()) if self.is_sheet else piece() for piece in self])
 
-
+# %% ../../nbs/inside/files/09_sources.ipynb #7b3bee51
 def open_sources(paths: Sequence[Path], reading: Reading) -> list[Source]:
     "A source for each path. If the user named no column of labels, a sheet or a store among them does."
     sources = [Source(path, reading) for path in paths]

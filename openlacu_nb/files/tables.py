@@ -37,7 +37,7 @@ def _piece_rows(width: int) -> int:
     COLUMNS.check(width, "it")
     return int(np.clip(PIECE_CELLS // max(1, width), 200, 50_000))
 
-# %% ../../nbs/inside/files/02_table_files.ipynb #baf78a52
+# %% ../../nbs/inside/files/02_table_files.ipynb #b45b36e4
 def _rows(lines: Iterable[str], mark: str, strict: bool = False) -> Iterator[list[str]]:
     csv.field_size_limit(2**31 - 1)  # or a line that is cut at the wrong mark would seem too long a cell
     return csv.reader(lines, delimiter=mark, skipinitialspace=True, strict=strict)
@@ -68,7 +68,7 @@ def _whole_rows(lines: Iterable[str], mark: str) -> Iterator[list[str]]:
         taken.clear()
         yield row
 
-
+# %% ../../nbs/inside/files/02_table_files.ipynb #98d1e77c
 def _separator(lines: list[str]) -> str:
     def evenness(mark: str) -> int:
         widths = Counter(len(row) for row in islice(_rows(lines, mark), 200) if row)
@@ -186,7 +186,7 @@ def _less_totals(pieces: Iterator[pd.DataFrame]) -> Iterator[Any]:
                     break
         yield cells
 
-# %% ../../nbs/inside/files/02_table_files.ipynb #c9148a03
+# %% ../../nbs/inside/files/02_table_files.ipynb #72c81f49
 _FOREIGN = "we do not read {} files. Save it as CSV, .xlsx, Parquet, JSON or ARFF."
 _OTHER_FORMATS = (
     ".xls .xlsb .ods .numbers .doc .docx .pdf .rtf .xml .html .htm .yaml .yml .toml .md .sql .zip .gz .bz2 "
@@ -218,7 +218,7 @@ def _tables(
         record_pieces(read, label, _piece_rows) if kind in _RECORDS else _less_totals(_tidied(read, header))
     )
 
-
+# %% ../../nbs/inside/files/02_table_files.ipynb #2fda77c4
 def _within_limits(piece: Callable[[], pd.DataFrame]) -> pd.DataFrame:
     for name, column in (table := piece()).items():
         if column.dtype.kind in "OU" and (cells := pa.array(column)).type in (pa.string(), pa.large_string()):

@@ -34,7 +34,7 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 def _words(text: str) -> list[str]:
     return [text[start:end].lower() for start, end in word_spans(text) if end - start > 1]
 
-# %% ../../nbs/inside/review/05_traits.ipynb #444952c2
+# %% ../../nbs/inside/review/05_traits.ipynb #6f034533
 _TAIL, _MOST, _LEAST_STRENGTH = 0.1, 0.7, 0.1
 _N_TRAITS, _N_SHOWN = 4, 3
 _Trait = tuple[float, str, np.ndarray | None]  # its strength, its words, and the rows that must have it
@@ -68,7 +68,7 @@ def _of_number(
         words = f"{column_called(name)} is {side} ({limit}, usually {elsewhere})"
         yield has[inside].mean() - has[outside].mean(), words, has
 
-
+# %% ../../nbs/inside/review/05_traits.ipynb #6ec4c9cc
 class Traits:
     "The columns of a `table`, of which those named in `texts` are free text, ready to describe its groups."
 
