@@ -43,14 +43,18 @@ def table_models() -> Iterator[tuple[str, Any, Any]]:
     for name in ("lp", "gat"):
         yield f"esa-star-{name}", ESAStar(name, random_state=0).fit(x, y), new
     with patch("openlacu_nb.core.neighbours.EXACT_ROWS", 50):
-        yield "cells", OpenLACU(random_state=0).fit(x, y), new
+        yield "cells", OpenLACU(novelty=stages.Distance(), random_state=0).fit(x, y), new
+    yield "no-pool", OpenLACU(random_state=0).fit(x[kind < 2], kind[kind < 2]), new
 
     model = OpenLACU(precision=0.8, random_state=0).fit(x[:100], y[:100], chosen=np.arange(100) < 10)
     yield "calibrated", model.calibrate(x[100:], kind[100:]), new
+    model = OpenLACU(recall={0: 0.8}, random_state=0).fit(x[:100], y[:100])
+    yield "recall", model.calibrate(x[100:], kind[100:]), new
 
     colour = np.array(["red", "blue", "grey"])[kind]
     table = pd.DataFrame({"size": np.where(x[:, 0] > 0, np.nan, x[:, 0]), "mass": x[:, 1], "colour": colour})
     table["day"] = (pd.Timestamp("2024-01-01") + pd.to_timedelta(x[:, 2].round(), "D")).astype(str)
+    table["tags"] = np.array(["bus;tram", "tram", "car;bus", "car"])[np.arange(160) % 4]
     model = OpenLACU(columns={"day": "keep"}, random_state=0)
     yield (
         "table",
@@ -83,6 +87,11 @@ def image_models() -> Iterator[tuple[str, Any, Any]]:
     texts = [f"{start} {n} please" for n in range(8) for start in ("play song", "pay bill", "call room")]
     labels = ["music", "money", None] * 3 + [None] * 15
     yield "pretrained-texts", OpenLACU(**small).fit(texts, labels), np.array(texts[:3])
+    more = [f"{text} {end}" for text in texts for end in ("now", "today")]
+    tuned = OpenLACU(tune=10, reject_rate=0.1, random_state=0).fit(texts + more, labels + [None] * len(more))
+    for matrices in tuned.intake_.text_encoder.adapter_.values():  # rounded, so that the file is small
+        matrices[:] = matrices.round(2)
+    yield "pretrained-tuned", tuned, np.array(texts[:3])
     described = OpenLACU(describe={"music": "play a song", "money": "pay a bill"}, random_state=0)
     yield "pretrained-described", described.fit(texts), np.array(texts[:3])
 
@@ -160,24 +169,28 @@ def parameters(name: str) -> dict[str, list[str]]:
     }
 
 
+def options(command: Any) -> list[str]:
+    spellings = [spelling for each in command.params for spelling in each.opts + each.secondary_opts]
+    return sorted(spelling for spelling in spellings if spelling.startswith("-"))
+
+
 def write_names(path: Path) -> None:
     shared = ["fit", "predict", "predict_proba", "answer", "score", "save"]
+    more = ["update", "calibrate", "novelty_score", "summary", "embed"]
     names = [*openlacu_nb.__all__, *(f"stages.{name}" for name in stages.__all__)]
-    names += [f"OpenLACU.{method}" for method in (*shared, "update", "calibrate", "novelty_score", "summary")]
+    names += [f"OpenLACU.{method}" for method in (*shared, *more)]
     names += [f"ESAStar.{method}" for method in shared] + ["stages.Stage.learn", "stages.Stage.apply"]
     commands = dict(get_command(app).commands)
     commands |= {f"bench {name}": command for name, command in commands.pop("bench").commands.items()}
-    old = json.loads(path.read_text("utf-8")) if path.exists() else {"python": {}, "commands": {}}
-    for name in names:
-        old["python"][name] = parameters(name)
-    for name, command in commands.items():
-        spellings = [s for each in command.params for s in each.opts + each.secondary_opts if s[0] == "-"]
-        old["commands"][name] = sorted({*spellings, *old["commands"].get(name, ())})
+    released = {
+        "python": {name: parameters(name) for name in names},
+        "commands": {name: options(command) for name, command in commands.items()},
+    }
     parts = (
         f'"{part}": {{\n'
         + ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in lines.items())
         + "\n}"
-        for part, lines in old.items()
+        for part, lines in released.items()
     )
     path.write_text("{" + ", ".join(parts) + "}\n", "utf-8")
 

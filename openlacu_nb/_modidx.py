@@ -2116,8 +2116,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'openlacu_nb/models/deciding.py')},
             'openlacu_nb.models.descriptions': { 'openlacu_nb.models.descriptions._near': ( 'beyond/descriptions.html#_near',
                                                                                             'openlacu_nb/models/descriptions.py'),
-                                                 'openlacu_nb.models.descriptions._unit': ( 'beyond/descriptions.html#_unit',
-                                                                                            'openlacu_nb/models/descriptions.py'),
                                                  'openlacu_nb.models.descriptions.candidates': ( 'beyond/descriptions.html#candidates',
                                                                                                  'openlacu_nb/models/descriptions.py'),
                                                  'openlacu_nb.models.descriptions.described': ( 'beyond/descriptions.html#described',

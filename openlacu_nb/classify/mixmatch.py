@@ -193,7 +193,7 @@ class MixMatch(NetworkClassifier):
         is_photo = is_colour(state.rows.shape[1:])
         has_few_labels = state.is_known.sum() < _MANY_LABELS * state.n_known
         chosen = PUBLISHED | (_FOR_PHOTOS if is_photo else {})
-        if has_few_labels and not is_photo and state.pool.any():
+        if self.most_background is None and has_few_labels and not is_photo and state.pool.any():
             chosen["most_background"] = min(1.0, _estimate_share(state) + _SHARE_MARGIN)
         return copy(self).set_params(**{name: chosen[name] for name in chosen if getattr(self, name) is None})
 

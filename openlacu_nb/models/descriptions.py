@@ -14,15 +14,12 @@ import numpy as np
 
 from ..core.origins import Labels
 from ..core.sampling import Sample
+from ..default.views import unit_rows
 from ..encode.intake import Intake
 
 # %% ../../nbs/beyond/07_descriptions.ipynb #66a26d88
 _FEEDBACK = 5  # hits; few enough that a rare class still fills them
 _NEAR_ENOUGH = 0.55  # of the way from a usual row's likeness to the best hits'
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12)
 
 
 def _near(likeness: np.ndarray) -> np.ndarray:
@@ -36,10 +33,10 @@ def candidates(
 ) -> dict[Any, np.ndarray]:
     "For each class's query, the unlabelled rows that may be of it, likeliest first. `y` has None for those."
     pool, names = np.equal(y, np.array(None)), list(queries)
-    asked = _unit(np.stack([queries[name] + vectors[y == name].sum(axis=0) for name in names]))
+    asked = unit_rows(np.stack([queries[name] + vectors[y == name].sum(axis=0) for name in names]))
     hits = np.argsort(-vectors @ asked.T, axis=0, kind="stable")[:_FEEDBACK]
-    likeness = vectors @ _unit(asked + vectors[hits].mean(axis=0)).T
-    likeness = vectors @ _unit(asked / 2 + _unit(_near(likeness).T @ vectors)).T
+    likeness = vectors @ unit_rows(asked + vectors[hits].mean(axis=0)).T
+    likeness = vectors @ unit_rows(asked / 2 + unit_rows(_near(likeness).T @ vectors)).T
     found = {}
     for name, near, own in zip(names, _near(likeness).T, likeness.T):
         rows = np.flatnonzero(pool & near)
