@@ -133,7 +133,7 @@ def _fit(
     precision: Precision = None,
     recall: Recall = None,
     unknown_label: Annotated[
-        str | None, Option(help="The answer for new things, if a class is called unknown.")
+        str | None, Option(help="Another word for the answer unknown, if one of your classes has that name.")
     ] = None,
     seed: Seed = 0,
     max_pool: Annotated[

@@ -80,7 +80,9 @@ def _audit(
     model: Model,
     data: Annotated[
         list[Path],
-        Argument(help="Any second model; then rows to draw from with their labels, or a filled sheet."),
+        Argument(
+            help="Rows to draw from, or a filled sheet to score. To compare, name a second model first."
+        ),
     ],
     output: _Out = None,
     rows: Annotated[int, Option("--rows", "-n", min=1, help="How many rows to draw.")] = 200,
@@ -115,13 +117,13 @@ def _compare(
     run: "Run",
     old: Model,
     new: Model,
-    checked: Annotated[Path, Argument(metavar="SHEET", help="A filled audit sheet, best of both models.")],
+    sheet: Annotated[Path, Argument(help="A filled audit sheet, ideally one drawn for these two models.")],
     as_json: Json = False,
 ) -> None:
     "Say whether a new model is better than an old one, and by how much."
     from openlacu_nb.app.checking import compare_files, compare_report
 
-    table = compare_files(old, new, checked, reading, run)
+    table = compare_files(old, new, sheet, reading, run)
     print(table.to_json(orient="index") if as_json else compare_report(table))
 
 # %% ../../nbs/inside/app/06_review_cli.ipynb #c812c421

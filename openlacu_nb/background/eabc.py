@@ -49,8 +49,8 @@ class EABC(Stage):
 
     def __init__(
         self,
-        network: str | nn.Module | None = None,  # See `Network`
-        augment: Augmentation | None = None,  # By default, `standard_augment`
+        network: str | nn.Module | None = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own module
+        augment: Augmentation | None = None,  # By default, small random changes to each row
         epochs: int = 30,  # In all
         abc_epochs: int = 10,  # Epochs of plain ABC at the start
         epoch_steps: int | None = None,  # By default one pass over the pool, within 5 to 100 steps

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Rows', 'GENERATORS', 'GIVEN', 'CHOSEN', 'DRAWN', 'FIRST_LATE_JOB', 'FIRST_SUBTLE_JOB', 'real_sets', 'load_set',
-           'crowds', 'regions', 'extremes', 'topics', 'twins', 'Job', 'make_job', 'make_job_without_pool']
+           'clusters', 'regions', 'extremes', 'topics', 'twins', 'Job', 'make_job', 'make_job_without_pool']
 
 # %% ../../nbs/inside/default/04_jobs.ipynb #ef388cd1
 from collections.abc import Callable
@@ -63,7 +63,7 @@ def load_set(name: str) -> Rows:
         return TextEncoder().fit([]).transform(table.text[:n_texts].tolist()), classes[:n_texts]
     return table.drop(columns=["label", "group"], errors="ignore")[:_MOST_ROWS], classes[:_MOST_ROWS]
 
-# %% ../../nbs/inside/default/04_jobs.ipynb #a4784f06
+# %% ../../nbs/inside/default/04_jobs.ipynb #6e4d4661
 def _log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
@@ -84,7 +84,7 @@ def _as_table(x: np.ndarray, rng: np.random.Generator) -> Any:
     return pd.DataFrame(columns)
 
 
-def crowds(rng: np.random.Generator, n: int = 5000) -> Rows:
+def clusters(rng: np.random.Generator, n: int = 5000) -> Rows:
     "Classes of one or more clusters."
     n_classes, width = round(_log_uniform(rng, 3, 30)), round(_log_uniform(rng, 2, 16))
     is_tidy, apart = rng.random() < 0.35, _log_uniform(rng, 1.2, 7) * (3 / width) ** 0.45 * n_classes**0.15
@@ -102,7 +102,7 @@ def crowds(rng: np.random.Generator, n: int = 5000) -> Rows:
         x += rng.uniform(0, 0.15) * rng.normal(size=x.shape)
     return _as_table(x, rng), classes
 
-
+# %% ../../nbs/inside/default/04_jobs.ipynb #da541145
 def _cloud(rng: np.random.Generator, n: int) -> np.ndarray:
     x = rng.normal(size=(n, round(_log_uniform(rng, 3, 30))))
     if rng.random() < 0.6:
@@ -150,7 +150,7 @@ def extremes(rng: np.random.Generator, n: int = 7000) -> Rows:
             x[rows[:, None], columns] += signs * rng.choice([0, 0, 1, 3]) * rng.random((len(rows), 1))
     return _as_table(x, rng), classes
 
-
+# %% ../../nbs/inside/default/04_jobs.ipynb #37f8c710
 def topics(rng: np.random.Generator, n: int = 5000, width: int = 128) -> Rows:
     "Unit vectors around many directions, which come in families."
     n_classes = round(_log_uniform(rng, 6, 160))
@@ -179,9 +179,9 @@ def twins(rng: np.random.Generator, n: int = 4000) -> Rows:
     x = rng.normal(centres[classes])
     return (x if rng.random() < 0.6 else _as_table(x, rng)), classes
 
-
+# %% ../../nbs/inside/default/04_jobs.ipynb #0ff38c60
 GENERATORS: dict[Callable[[np.random.Generator], Rows], float] = {
-    crowds: 0.15, regions: 0.11, extremes: 0.05, topics: 0.05,
+    clusters: 0.15, regions: 0.11, extremes: 0.05, topics: 0.05,
 }  # fmt: skip
 
 

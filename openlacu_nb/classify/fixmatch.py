@@ -70,8 +70,8 @@ class FixMatch(NetworkClassifier):
 
     def __init__(
         self,
-        network: str | nn.Module | None = None,  # See `Network`
-        augment: Augmentation | None = None,  # The weak one; by default, `standard_augment`
+        network: str | nn.Module | None = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own module
+        augment: Augmentation | None = None,  # The weak one; by default, small random changes
         steps: int | None = None,  # By default one for each row, within 200 to 3,000
         threshold: float = 0.95,  # The least confidence of a guess that is used
         debias: float = 0.0,  # How strongly guesses are corrected for the classes' sizes; try 0.5

@@ -161,8 +161,8 @@ class MixMatch(NetworkClassifier):
 
     def __init__(
         self,
-        network: str | nn.Module | None = None,  # See `Network`
-        augment: Augmentation | None = None,  # By default, `standard_augment`
+        network: str | nn.Module | None = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own module
+        augment: Augmentation | None = None,  # By default, small random changes to each row
         steps: int | None = None,  # By default one for each row, within 200 to 10,000
         supervised: bool = False,  # The paper's baseline: the labels and D_obs, with no guesses and no mixing
         pooled: bool = False,  # Treat D_obs as more labels, and not as a term of its own
@@ -176,7 +176,7 @@ class MixMatch(NetworkClassifier):
         monitor: Callable[[int, nn.Module], Any] | None = None,  # Sees each step's average; fills `history_`
         compiled: bool = False,  # Use `torch.compile`, which takes a minute and pays in a long run on a GPU
         debias: float | None = None,  # How far guesses are corrected for class sizes: 0, or 0.5 for photos
-        most_background: float | None = None,  # The share of guesses that may be background; see the chapter
+        most_background: float | None = None,  # The share of guesses that may be background
     ) -> None:
         self.network, self.augment, self.steps, self.supervised = network, augment, steps, supervised
         self.pooled, self.views, self.temperature, self.alpha = pooled, views, temperature, alpha

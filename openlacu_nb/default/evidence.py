@@ -156,7 +156,7 @@ def probabilities(estimator: Any, x: np.ndarray) -> np.ndarray:
     margins = estimator.decision_function(x)
     return softmax(np.c_[np.zeros(len(x)), margins] if margins.ndim == 1 else margins, axis=1)
 
-# %% ../../nbs/beyond/01_evidence.ipynb #ca98f5d7
+# %% ../../nbs/beyond/01_evidence.ipynb #76b74d07
 N_CANDIDATES = 5
 VIEW_NAMES = ("first", "second", "third")
 EXPERTS = [
@@ -181,7 +181,7 @@ class Evidence:
     is_dense: bool
     guesses: np.ndarray  # N × experts: each one's best class that has labels, or -1
 
-
+# %% ../../nbs/beyond/01_evidence.ipynb #8eea88d5
 def _scores(state: State, graphs: list[csr_array], folds: Folds, own: Sequence[Any]) -> Iterator[Any]:
     "Each expert's scores for all the classes, or `None` from one that takes no part."
     x, labels, n_classes = state.need("columns"), state.labels, state.n_known + 1
@@ -198,7 +198,7 @@ def _scores(state: State, graphs: list[csr_array], folds: Folds, own: Sequence[A
         yield nearest_labels(view, labels, n_classes)
         yield from propagation(graph, folds, n_classes)
 
-
+# %% ../../nbs/beyond/01_evidence.ipynb #74989485
 def _candidates(state: State, folds: Folds, graph: csr_array) -> np.ndarray:
     k, labels = state.n_known, state.labels
     if k <= N_CANDIDATES:
@@ -215,7 +215,7 @@ def _candidates(state: State, folds: Folds, graph: csr_array) -> np.ndarray:
     best = np.argpartition(-total, N_CANDIDATES - 1, axis=1)[:, :N_CANDIDATES]
     return np.c_[best, np.full(len(best), k)]
 
-
+# %% ../../nbs/beyond/01_evidence.ipynb #830ad4e2
 def _density(state: State, links: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
     measures = [np.log(np.square(whiten(state.need("columns"), 0.1)).sum(axis=1) + 1e-6)]
     for distances, places in links:
@@ -224,7 +224,7 @@ def _density(state: State, links: list[tuple[np.ndarray, np.ndarray]]) -> np.nda
     table = np.column_stack(measures)
     return ((table - table.mean(axis=0)) / (table.std(axis=0) + 0.05)).astype(np.float32)
 
-
+# %% ../../nbs/beyond/01_evidence.ipynb #461f733c
 def gather_evidence(state: State, own: Sequence[Any] = ()) -> Evidence:
     "The evidence on some rows that have their views, with that of any classifiers of the user's `own`."
     labels, n_classes = state.labels, state.n_known + 1

@@ -43,7 +43,7 @@ def score_by(head: list[np.ndarray], inputs: np.ndarray) -> np.ndarray:
     first, offsets, second = head
     return np.maximum(inputs @ first + offsets, 0) @ second
 
-# %% ../../nbs/beyond/04_novelty.ipynb #6e87fc4c
+# %% ../../nbs/beyond/04_novelty.ipynb #f9eec3e0
 _MOST_ROWS, _MOST_MEASURED, _PRIOR_ROWS = 20_000, 4000, 8
 
 
@@ -53,6 +53,21 @@ def _by_class(values: np.ndarray, members: np.ndarray) -> np.ndarray:
     return (totals / (members.sum(axis=0)[:, None] + _PRIOR_ROWS)).astype(np.float32)
 
 
+def _describe_classes(state: State, opinions: np.ndarray) -> np.ndarray:
+    "For each class, some facts about it and about the job, each scaled to lie near 0."
+    about_job: Any = [
+        is_dense(state),
+        np.log(min(state.n_known, 80)) - 1.5,
+        np.log(min(len(opinions), 4000)) - 7,
+        np.log(min(state.need("columns").shape[1], 200)) - 3,
+        4 * opinions.max(axis=1).mean() - 3.5,
+        state.pool.any(),
+    ]
+    is_background = np.arange(state.n_known + 1) == state.n_known
+    shares = np.log(opinions.mean(axis=0) + 0.003) / 2 + 1
+    return np.c_[is_background, shares, np.tile(about_job, (len(shares), 1))].astype(np.float32)
+
+# %% ../../nbs/beyond/04_novelty.ipynb #5048e60f
 class Novelty(Stage):
     "Measure a row against summaries of the training rows, and let a shipped network weigh the measures."
 
@@ -94,15 +109,7 @@ class Novelty(Stage):
         means = _by_class(measures, members)
         spreads = np.sqrt(_by_class(np.square(measures - means[classes[some]]), members))
         self.usual_ = [measures.mean(axis=0), measures.std(axis=0) + 0.05, means, spreads + 0.05]
-        about_job: Any = [
-            is_dense(state), np.log(min(state.n_known, 80)) - 1.5, np.log(min(len(rows), 4000)) - 7,
-            np.log(min(columns.shape[1], 200)) - 3, 4 * opinions.max(axis=1).mean() - 3.5, state.pool.any(),
-        ]  # fmt: skip
-        is_background = np.arange(state.n_known + 1) == state.n_known
-        shares = np.log(opinions.mean(axis=0) + 0.003) / 2 + 1
-        self.about_class_ = np.c_[is_background, shares, np.tile(about_job, (len(shares), 1))].astype(
-            np.float32
-        )
+        self.about_class_ = _describe_classes(state, opinions)
 
     def inputs(self, state: State) -> np.ndarray:
         "What the network is given for each new row."
@@ -138,11 +145,9 @@ class Novelty(Stage):
     ) -> np.ndarray:
         columns, *views_64 = (part.astype(float) for part in (columns, *views))
         gaps = [gaps_to_groups(*parts, self.shares_) for parts in zip(views_64, self.centres_, self.spreads_)]
-        centred, deviations, flat = (
-            columns - self.middle_,
-            columns - self.means_[classes],
-            rows.reshape(len(rows), -1),
-        )
+        centred = columns - self.middle_
+        deviations = columns - self.means_[classes]
+        flat = rows.reshape(len(rows), -1)
         scaled = deviations**2 / self.variances_[classes]
         parts = centred, centred @ self.whitenings_[0], deviations @ self.whitenings_[1]
         squares = [np.einsum("ij,ij->i", part, part) for part in parts]

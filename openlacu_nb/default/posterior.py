@@ -79,7 +79,7 @@ def with_posterior(state: State, rows: np.ndarray, proba: np.ndarray, shares: np
         shares = (
             shares + np.average(background, weights=state.counts[rows][in_pool]) - background.mean()
         ).clip(0, 1)
-    shares = shares * [shares[0] > _LEAST_SHARE, 1, 1]  # a low end of a hair does not rule out none
+    shares = shares * [shares[0] > _LEAST_SHARE, 1, 1]  # a low end under 0.5% counts as 0
     n_found = np.sum(proba.argmax(axis=1) == k)
     if not (k in state.labels or (n_found >= _FEWEST_ROWS and shares[1] > _LEAST_SHARE)):
         proba, shares = proba[:, :k] + 1e-9, shares * [0, 0, 1]

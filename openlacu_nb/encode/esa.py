@@ -111,10 +111,8 @@ class ESAEnsemble(TransformerMixin, Stage):
     def learn(self, state: State) -> State:
         rows = state.rows.reshape(len(state.rows), -1)
         widths = member_widths(rows.shape[1], self.n_members, np.random.default_rng(state.run.seed))
-        layers = [
-            part.detach().numpy()
-            for part in _train_autoencoders(self, widths, rows, state).encoder.parameters()
-        ]
+        encoder = _train_autoencoders(self, widths, rows, state).encoder
+        layers = [part.detach().numpy() for part in encoder.parameters()]
         self.members_ = [
             [w1[:, :h], b1[0, :h], w2[:h, :b], b2[0, :b]] for (h, b), w1, b1, w2, b2 in zip(widths, *layers)
         ]

@@ -117,9 +117,8 @@ class View(BaseEstimator):
         if self.kind == "edges":
             return edge_histograms(rows).astype(float)
         if self.kind == "blend":
-            return (
-                (_ranks(rows, *self.knots_) + 2 * rows) / 3 * self.units_
-            )  # a column's ranks spread twice as far
+            # A column's ranks spread twice as far as its values.
+            return (_ranks(rows, *self.knots_) + 2 * rows) / 3 * self.units_
         return (_ranks(rows, *self.knots_) if self.kind == "ranks" else rows.astype(float)) * self.units_
 
     def _project(self, rows: np.ndarray) -> np.ndarray:

@@ -22,7 +22,7 @@ from ..core.estimation import Design
 from ..core.labels import is_unlabelled, label_array, one_slip, places_among
 from ..core.origins import Labels, stratum_chances, weights_of
 from ..encode.rows import as_container, row_ids, take
-from .answering import scores_for
+from .answering import answer_names, scores_for
 from .examples import learnt_from
 from ..reject.precision import Checked
 
@@ -213,10 +213,8 @@ def _mix_p(model: Any, guesses: np.ndarray) -> tuple[float, str]:
     chance, expected = shares_p(usual, labels, counts)
     shares = counts / counts.sum()
     code = abs(np.sqrt(shares) - np.sqrt(expected)).argmax()
-    return (
-        chance,
-        f"{model.answers_[code]} has {shares[code]:.0%} of the answers, where {expected[code]:.0%} is usual",
-    )
+    name = answer_names(model)[code]
+    return chance, f"{name} has {shares[code]:.0%} of the answers, where {expected[code]:.0%} is usual"
 
 
 def _check_mix(model: Any, truth: np.ndarray, guesses: np.ndarray) -> None:

@@ -50,8 +50,8 @@ class EndToEnd(NetworkClassifier):
 
     def __init__(
         self,
-        network: str | nn.Module | None = "cnn",  # See `Network`
-        augment: Augmentation | None = None,  # By default, `standard_augment`
+        network: str | nn.Module | None = "cnn",  # `"mlp"`, `"cnn"`, `"wrn"` or your own module
+        augment: Augmentation | None = None,  # By default, small random changes to each row
         steps: int | None = None,  # By default one for each 10 rows, within 500 to 2,500
         entropy_weight: float = 0.3,  # Of the penalty on undecided pool rows
         learning_rate: float = 0.003,  # Adam's
@@ -75,10 +75,10 @@ def _train_network(settings: EndToEnd, state: State, n_outputs: int) -> Tensor:
     steps = settings.steps or int(np.clip(len(state.rows) // 10, 500, 2500))
     x, y, labelled, pool = data.x, data.y, data.labelled, data.pool
     observed = np.zeros(len(y), bool) if state.observed is None else state.observed
-    searched = (
-        1 if state.proba is None else state.pool_mean(state.proba.sum(axis=1) > 0) or 1
-    )  # of a large pool
-    share, hinted = len(labelled) / len(y), torch.tensor(observed / searched, device=data.device).float()
+    # An earlier stage may have searched only a part of a large pool.
+    searched = 1 if state.proba is None else state.pool_mean(state.proba.sum(axis=1) > 0) or 1
+    hinted = torch.tensor(observed / searched, device=data.device).float()
+    share = len(labelled) / len(y)
     pair = Averaged(Network(settings.network, state.rows.shape[1:], n_outputs, state.run.seed), steps)
     start = torch.full((state.labels.max() + 1,), share).logit(eps=0.01)
     slow = nn.Parameter(start / 5)  # the rates' logits are five times this, so that they learn faster

@@ -113,8 +113,8 @@ class MultiTask(NetworkClassifier):
 
     def __init__(
         self,
-        network: str | nn.Module | None = None,  # See `Network`
-        augment: Augmentation | None = None,  # By default, `standard_augment`
+        network: str | nn.Module | None = None,  # `"mlp"`, `"cnn"`, `"wrn"` or your own module
+        augment: Augmentation | None = None,  # By default, small random changes to each row
         steps: int | None = None,  # By default one for each 2 rows, within 300 to 3,000
         learning_rate: float = 0.002,  # Adam's
     ) -> None:

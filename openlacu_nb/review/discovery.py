@@ -76,7 +76,7 @@ def class_height(known: np.ndarray, n_classes: int) -> float | None:
 
 # %% ../../nbs/after_the_fit/01_groups.ipynb #d56ade48
 FEWEST_ROWS = 5
-_ONE_CROWD, _UNRELATED = 0.75, 0.25  # cosines between mean walk vectors
+_ONE_CLUSTER, _UNRELATED = 0.75, 0.25  # cosines between mean walk vectors
 
 
 def relatedness(x: np.ndarray, first: Any, second: Any) -> float:
@@ -92,7 +92,7 @@ def cut_tree(x: np.ndarray, height: float | None, part_unrelated: bool) -> np.nd
         node = waiting.pop()
         left, right = node.left.pre_order(), node.right.pre_order()
         is_high = height is not None and node.dist > height
-        limit = _ONE_CROWD if is_high else _UNRELATED if part_unrelated else -1
+        limit = _ONE_CLUSTER if is_high else _UNRELATED if part_unrelated else -1
         if min(len(left), len(right)) >= FEWEST_ROWS and relatedness(x, left, right) < limit:
             cluster[right] = cluster.max() + 1
             waiting += [node.left, node.right]

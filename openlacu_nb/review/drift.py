@@ -18,7 +18,7 @@ from ..core.neighbours import nearest
 from ..default.summaries import FEWEST_ROWS
 from ..encode.profile import broken_columns
 from ..encode.rows import as_container, row_ids, take
-from ..models.answering import apply_stages
+from ..models.answering import answer_names, apply_stages
 from ..models.checking import shares_p
 from ..models.estimators import OpenLACU
 from .survey import Survey, check_model
@@ -32,7 +32,7 @@ def stranger_p(familiar: np.ndarray, batch: np.ndarray) -> float:
     spread = np.sqrt(scores.var() * n / (m * max(1, n + m - 1)))
     return float(norm.sf((scores[n:].mean() - scores.mean()) / spread)) if spread > 1e-9 else 1.0
 
-# %% ../../nbs/after_the_fit/06_drift.ipynb #14d1de16
+# %% ../../nbs/after_the_fit/06_drift.ipynb #663ad2a1
 _FEWEST_IN_GROUP, _MOST_COMPARED = 10, 4000
 
 
@@ -56,11 +56,8 @@ def _new_group(survey: Survey, distinct: np.ndarray) -> str | None:
     if model.history_ and FEWEST_ROWS * n_training <= len(model.history_.taken):  # these are means
         n_training = min(len(model.history_.taken) // 2, FEWEST_ROWS * n_training)  # which count for less
     chance = len(rows) * (len(rows) / (len(rows) + n_training)) ** (group.sum() - 1)
-    if (
-        chance > 0.001
-        or group.sum() < max(_FEWEST_IN_GROUP, 0.01 * len(rows))
-        or is_strange[group].mean() < 0.5
-    ):
+    is_small = group.sum() < max(_FEWEST_IN_GROUP, 0.01 * len(rows))
+    if chance > 0.001 or is_small or is_strange[group].mean() < 0.5:
         return None
     members = ", ".join(map(str, np.sort(rows[group])[:3]))
     return (
@@ -68,7 +65,7 @@ def _new_group(survey: Survey, distinct: np.ndarray) -> str | None:
         f"Counting from 0, it includes the rows {members}."
     )
 
-
+# %% ../../nbs/after_the_fit/06_drift.ipynb #aad0e4a3
 def _strangers(survey: Survey, distinct: np.ndarray) -> str | None:
     calibration, novelty = survey.model.calibration_, survey.novelty[distinct]
     if stranger_p(calibration.scores_, novelty) >= 0.025:
@@ -79,9 +76,8 @@ def _strangers(survey: Survey, distinct: np.ndarray) -> str | None:
         if rate and calibration.can_keep(rate)
     ]
     shares = {rate: np.mean(novelty > calibration.threshold(rate)) for rate in rates}
-    rate = max(
-        shares, key=lambda rate: (shares[rate] - rate) / np.sqrt(rate * (1 - rate))
-    )  # where it shows most
+    excess = {rate: (share - rate) / np.sqrt(rate * (1 - rate)) for rate, share in shares.items()}
+    rate = max(excess, key=excess.__getitem__)
     return (
         f"The rows are stranger than the training rows: {shares[rate]:.0%} of them are as unusual as the "
         f"oddest {rate:.0%} of those."
@@ -96,7 +92,8 @@ def _shift(survey: Survey, distinct: np.ndarray) -> str | None:
         return None
     now = counts / counts.sum()
     moved = np.argsort(-abs(np.sqrt(now) - np.sqrt(usual)))[:3]
-    changes = ", ".join(f"{model.answers_[c]} from {usual[c]:.0%} to {now[c]:.0%}" for c in moved)
+    names = answer_names(model)
+    changes = ", ".join(f"{names[c]} from {usual[c]:.0%} to {now[c]:.0%}" for c in moved)
     return f"The classes' shares have shifted: {changes}."
 
 # %% ../../nbs/after_the_fit/06_drift.ipynb #ab6ece27

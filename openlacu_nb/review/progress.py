@@ -48,7 +48,7 @@ def estimate_of(model: OpenLACU, X: Any, labels: Labels) -> dict[str, float]:
 
 # %% ../../nbs/after_the_fit/05_progress.ipynb #8da1e709
 _STEP = 10  # labels
-_SETTLED = 0.03  # refitting with another seed changes about as many
+_SETTLED = 0.03
 _UNSETTLED = 0.12
 _FEW = 3  # labels of a class
 
@@ -77,7 +77,7 @@ class Progress:
         moved = np.sort(pairs[pairs[:, 0] != pairs[:, 1]], axis=1)
         share = len(moved) / max(1, (pairs != "background").any(axis=1).sum())
         self.is_settled = share < (_UNSETTLED if self.is_settled else _SETTLED)
-        change = f"the latest changed {share:.0%} of the answers that concern your classes"
+        change = f"the latest labels changed {share:.0%} of the answers that concern your classes"
         if self.is_settled:
             self._sentence = (
                 f"More labels help little now: {change}. You can stop, or measure with random rows."

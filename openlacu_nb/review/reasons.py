@@ -33,6 +33,7 @@ _FAR = 1.5  # past this novelty, a row's other oddities would count for nothing
 
 
 def _made_up(model: OpenLACU, rng: np.random.Generator) -> Examples:
+    "Stand-in rows for a model file of format 1, which has no summaries."
     choices = {name: each.get("range", [None] * 5)[1:-1] for name, each in model.profile_.items()}
     choices |= {name: seen[:5] for name, seen in model.intake_.categories.items()}
     cells = {name: rng.choice(np.array(values), 4 * _N_DONORS) for name, values in choices.items()}

@@ -18,6 +18,7 @@ from ..core.labels import UNLABELLED, label_array
 from ..core.neighbours import nearest
 from ..core.origins import plain_y
 from ..default.evidence import propagation
+from ..models.answering import answer_names
 from ..models.estimators import OpenLACU
 from .survey import Survey, kinship, label_codes
 
@@ -99,7 +100,7 @@ def worth_a_label(
     places = survey.geometry(rows).places
     distinct = np.sort(np.unique(places, axis=0, return_index=True)[1])
     rows, similarity = rows[distinct], kinship(places[distinct], 0.9)
-    proba, names = survey.proba(rows), survey.model.answers_.tolist()
+    proba, names = survey.proba(rows), answer_names(survey.model)
     free = codes[rows] == UNLABELLED
     if wanted is None:
         plan = _plan(proba, survey.k, free, n)
