@@ -166,6 +166,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'openlacu_nb/app/transcript.py'),
                                             'openlacu_nb.app.transcript.Transcript._repr_markdown_': ( 'inside/app/transcript.html#transcript._repr_markdown_',
                                                                                                        'openlacu_nb/app/transcript.py'),
+                                            'openlacu_nb.app.transcript._argument_name': ( 'inside/app/transcript.html#_argument_name',
+                                                                                           'openlacu_nb/app/transcript.py'),
                                             'openlacu_nb.app.transcript._option_line': ( 'inside/app/transcript.html#_option_line',
                                                                                          'openlacu_nb/app/transcript.py'),
                                             'openlacu_nb.app.transcript.command_reference': ( 'inside/app/transcript.html#command_reference',

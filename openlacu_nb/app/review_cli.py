@@ -117,13 +117,15 @@ def _compare(
     run: "Run",
     old: Model,
     new: Model,
-    sheet: Annotated[Path, Argument(help="A filled audit sheet, ideally one drawn for these two models.")],
+    checked: Annotated[
+        Path, Argument(metavar="SHEET", help="A filled audit sheet, ideally one drawn for these two models.")
+    ],
     as_json: Json = False,
 ) -> None:
     "Say whether a new model is better than an old one, and by how much."
     from openlacu_nb.app.checking import compare_files, compare_report
 
-    table = compare_files(old, new, sheet, reading, run)
+    table = compare_files(old, new, checked, reading, run)
     print(table.to_json(orient="index") if as_json else compare_report(table))
 
 # %% ../../nbs/inside/app/06_review_cli.ipynb #c812c421

@@ -42,11 +42,15 @@ def run(command: str, code: int = 0) -> Transcript:
     return Transcript(command, written.getvalue().decode().rstrip(), said.rstrip())
 
 # %% ../../nbs/inside/app/11_transcript.ipynb #6efa95af
+def _argument_name(argument: Any) -> str:
+    return argument.metavar or argument.name.upper()
+
+
 def _option_line(option: Any) -> str:
     if not option.help:
         raise ValueError(f"The option {option.name} has no help.")
     is_argument = option.param_type_name == "argument"
-    spellings = [option.name.upper()] if is_argument else [*option.opts, *option.secondary_opts]
+    spellings = [_argument_name(option)] if is_argument else [*option.opts, *option.secondary_opts]
     names = ", ".join(f"`{spelling}`" for spelling in spellings)
     default = (
         "" if option.default in (None, "") or isinstance(option.default, bool) else f"`{option.default}`"
@@ -59,7 +63,7 @@ def command_reference(commands: dict[str, Any], examples: dict[str, str], progra
     parts = ["The commands: " + ", ".join(f"[{name}](#{name})" for name in commands) + "."]
     for name, command in commands.items():
         command.make_context(name, shlex.split(examples[name]))
-        arguments = [each.name.upper() for each in command.params if each.param_type_name == "argument"]
+        arguments = [_argument_name(each) for each in command.params if each.param_type_name == "argument"]
         parts += [
             f"## {name}",
             f"`{' '.join([program, name, *arguments])}`",
