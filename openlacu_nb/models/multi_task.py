@@ -96,11 +96,16 @@ class _FeaturesAndLogits(nn.Module):
         return torch.cat([normalize(features), self.network.head(last)], dim=1)
 
 # %% ../../nbs/proposals/01_multi_task.ipynb #814b8e31
+_LEAST_SHARE = 0.01  # of the pool
+
+
 def _d_obs(network: nn.Module, state: State, held: np.ndarray) -> Tensor:
-    "The pool rows far below the `held` labels. There is at least one, so that background stays a class."
+    "The pool rows far below the `held` labels, and at least the lowest few."
     scores, pool = outputs(network, state.rows, state.run.device)[:, -1], torch.tensor(state.pool)
     threshold = pu_threshold(scores[held], SURELY_BACKGROUND)
-    return pool & (scores <= threshold.maximum(scores.masked_fill(~pool, math.inf).min()))
+    if pool.any():
+        threshold = threshold.maximum(scores[pool].quantile(_LEAST_SHARE))
+    return pool & (scores <= threshold)
 
 # %% ../../nbs/proposals/01_multi_task.ipynb #3d00cb71
 class MultiTask(NetworkClassifier):
