@@ -19,7 +19,7 @@ from typer.core import TyperCommand
 
 from ..core.files import made_from
 
-# %% ../../nbs/inside/app/01_options.ipynb #db2ba6cc
+# %% ../../nbs/inside/app/01_options.ipynb #f1ba0330
 Model = Annotated[Path, Argument(help="A file that fit wrote.")]
 Source = Annotated[
     Path, Argument(help="A CSV, Excel, Parquet, JSON or ARFF file, or a folder of Parquet files or images.")
@@ -68,7 +68,7 @@ Sources = Annotated[
     Argument(help="Table files or folders, and any filled sheets or label stores."),
 ]
 
-
+# %% ../../nbs/inside/app/01_options.ipynb #9a512c7c
 def column_roles(
     column: Column, text: Text, category: Category, ignore: Ignore, keep: Keep
 ) -> dict[str, str]:

@@ -121,7 +121,7 @@ class GAN(NetworkClassifier):
 
     def __init__(
         self,
-        network: str | nn.Module | None = None,  # The discriminator's body; see `Network`
+        network: str | nn.Module | None = None,  # The discriminator's body, given as for `MixMatch`
         augment: Augmentation | None = None,  # By default, small random changes to each row
         steps: int | None = None,  # By default one for each 2 rows, within 200 to 4,000
         learning_rate: float = 0.002,  # Adam's for the discriminator; the generator gets half

@@ -49,8 +49,8 @@ _ABC_SHARE = 1 / 3  # of the steps, as in `EABC`'s ten epochs of thirty
 
 def _step_loss(pair: Averaged, observed: Tensor, data: Tensors, state: State, steps: int) -> Callable:
     held = held_out_labels(state)
-    is_known = state.is_known
-    early, known = (data.balanced(rows, state.n_known) for rows in (is_known & ~held, is_known))
+    early = data.balanced(state.is_known & ~held, state.n_known)
+    known = data.balanced(state.is_known, state.n_known)
     pool, background = data.pool if len(data.pool) else known, data.places(state.targets == state.n_known)
     switch = int(_ABC_SHARE * steps)
     mixmatch: Any = MixMatch().suited_to(state)
@@ -69,7 +69,7 @@ def _step_loss(pair: Averaged, observed: Tensor, data: Tensors, state: State, st
         if step < switch:
             return abc_loss(on_labels[:, -1], on_pool[:, -1]) + cross_entropy(on_labels[:, :-1], y)
         if step == switch:
-            observed.copy_(_d_obs(pair.average, state, held if held.any() else is_known))
+            observed.copy_(_d_obs(pair.average, state, held if held.any() else state.is_known))
         earlier = pair.average.eval()(batch[_BATCH:])[:, -1].sigmoid()
         d_obs = data.x[data.draw(torch.cat([observed.nonzero()[:, 0], background]), _BATCH)]
         targets = one_hot(y, on_pool.shape[1] - 1).float()
