@@ -19,12 +19,14 @@ from typing import Annotated, Any
 
 from typer import Exit, Option, Typer
 
-from .options import Device
+from .options import CommandList, Device
 from ..core.checks import notify
 from ..core.files import replacing
 
 # %% ../../nbs/inside/app/08_bench_commands.ipynb #195f24d2
-bench = Typer(help="Run a benchmark. Each one resumes if you run it again.", no_args_is_help=True)
+bench = Typer(
+    cls=CommandList, help="Run a benchmark. Each one resumes if you run it again.", no_args_is_help=True
+)
 _Output = Annotated[Path, Option("--output", "-o", help="The result file.")]
 _Seeds = Annotated[int, Option(min=1, help="How many trials.")]
 _Network = Annotated[str | None, Option(help="mlp, cnn or wrn. By default, the paper's.")]

@@ -10,17 +10,18 @@ import json
 import sys
 import traceback
 import warnings
+from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
-from typer.core import TyperGroup
+from typer import Argument, Exit, Option, Typer
 
 from .bench import bench
 from openlacu_nb.app.options import (
     Category,
     Column,
+    CommandList,
     Device,
     Encoder,
     Force,
@@ -50,20 +51,8 @@ if TYPE_CHECKING:
     from openlacu_nb.files.inputs import Reading
 
 # %% ../../nbs/inside/app/10_cli.ipynb #c17d5d53
-class _Commands(TyperGroup):
-    "List the benchmarks apart from the commands for a user's own data."
-
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        summaries = {name: command.get_short_help_str(66) for name, command in self.commands.items()}
-        benchmarks = {"bench": summaries.pop("bench")}
-        for heading, rows in (("Commands", summaries), ("Benchmarks", benchmarks)):
-            with formatter.section(heading):
-                formatter.write_dl(list(rows.items()))
-
-
 app = Typer(
-    cls=_Commands,
-    help="One classifier with three answers: one of your classes, background, or unknown.",
+    cls=CommandList,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -72,6 +61,21 @@ app = Typer(
 app.add_typer(bench, name="bench")
 app.add_typer(web)
 app.add_typer(review)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"openlacu {version('openlacu_nb')}")
+        raise Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    "One classifier with three answers: one of your classes, background, or unknown."
 
 # %% ../../nbs/inside/app/10_cli.ipynb #da2529b5
 def main(arguments: list[str] | None = None) -> None:

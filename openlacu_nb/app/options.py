@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Model', 'Source', 'LabelColumn', 'Device', 'Json', 'Scheduler', 'Text', 'Category', 'Ignore', 'Keep', 'Column',
            'Force', 'Encoder', 'RejectRate', 'Precision', 'Recall', 'Quoted', 'Seed', 'Sources', 'column_roles',
-           'recalls', 'reads_files', 'GroupedHelp']
+           'recalls', 'reads_files', 'GroupedHelp', 'CommandList']
 
 # %% ../../nbs/inside/app/01_options.ipynb #d4330b1f
 import sys
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from ..core.files import made_from
 
@@ -159,3 +159,17 @@ class GroupedHelp(TyperCommand):
             if records := list(filter(None, records)):
                 with formatter.section(heading):
                     formatter.write_dl(records)
+
+# %% ../../nbs/inside/app/01_options.ipynb #2d0f50ff
+class CommandList(TyperGroup):
+    "A group whose help lists the benchmarks apart from the other commands."
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Commands": [], "Benchmarks": []}
+        for name, command in self.commands.items():
+            heading = "Benchmarks" if name == "bench" else "Commands"
+            sections[heading].append((name, command.get_short_help_str(sys.maxsize)))
+        for heading, rows in sections.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
