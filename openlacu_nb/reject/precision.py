@@ -42,11 +42,12 @@ def risk_of_each(looks: tuple[int, ...], precision: float) -> float:
     more_errors = [
         np.diff(bdtr(np.arange(n + 1), n, 1 - precision), prepend=0) for n in np.diff(looks, prepend=0)
     ]
+    at_most = [bdtr(np.arange(n + 1), n, 1 - precision) for n in looks]
     for risk in np.arange(RISK, 0, -0.005):
         errors = np.ones(1)  # the chance of each number so far, where no test has passed
-        for n, more in zip(looks, more_errors):
+        for more, chance in zip(more_errors, at_most):
             errors = np.convolve(errors, more)
-            errors[bdtr(np.arange(n + 1), n, 1 - precision) <= risk] = 0
+            errors[chance <= risk] = 0
         if 1 - errors.sum() <= RISK:
             break
     return float(risk)
