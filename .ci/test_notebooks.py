@@ -3,8 +3,8 @@
 `nbdev-test` prints no count, and passes in silence when no notebook matches, when a `!command`
 fails, when a `def test_x()` is never called, or when a cell calls `nbdev_export()`. Those fail here.
 
-A guide names its data in a line `path = data_file("NAME")`. It runs with `--slow` if that file is in
-the data folder, and otherwise counts as skipped.
+The guides and the reference are left to `--slow`, as is any notebook that names its data in a line
+`path = data_file("NAME")`. If that file is not in the data folder, the notebook counts as skipped.
 """
 
 import argparse
@@ -33,10 +33,16 @@ def code_of(path: Path) -> str:
     return "\n".join(cell.source for cell in read_nb(path).cells if cell.cell_type == "code")
 
 
-def reason_to_skip(path: Path, slow: bool) -> str | None:
+def is_quick(path: Path) -> bool:
+    return path.parent.name not in ("guides", "reference") and not DATA.search(code_of(path))
+
+
+def is_slow(path: Path) -> bool:
+    return not is_quick(path) or bool(SLOW.search(code_of(path)))
+
+
+def reason_to_skip(path: Path) -> str | None:
     for name in DATA.findall(code_of(path)):
-        if not slow:
-            return "a guide, which 'make test-slow' runs"
         if not (data_folder() / name).exists():
             return f"{name} is not in {data_folder()}; run the guide once to download it"
     return None
@@ -54,17 +60,15 @@ def run(path: Path, slow: bool, save: bool) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Run the notebooks as tests.")
-    parser.add_argument("paths", nargs="*", type=Path, help="default: every notebook")
+    parser.add_argument("paths", nargs="*", type=Path, help="default: the quick notebooks, or the slow ones")
     parser.add_argument("--slow", action="store_true", help="run the cells flagged slow as well")
     parser.add_argument("--save", action="store_true", help="store the outputs in the notebooks")
     parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 8))
     args = parser.parse_args()
     every = [path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
     every.sort(key=lambda path: (path.parent.name != "whole", path))  # those take longest, so start first
-    if args.slow:
-        every = [nb for nb in every if SLOW.search(code_of(nb)) or DATA.search(code_of(nb))]
-    paths = [path.resolve() for path in args.paths] or every
-    skipped = {path: reason for path in paths if (reason := reason_to_skip(path, args.slow))}
+    paths = [path.resolve() for path in args.paths] or list(filter(is_slow if args.slow else is_quick, every))
+    skipped = {path: reason for path in paths if (reason := reason_to_skip(path))}
     paths = [path for path in paths if path not in skipped]
 
     os.environ["OMP_NUM_THREADS"] = "1"  # one thread each, since the notebooks run side by side
