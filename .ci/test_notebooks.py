@@ -25,6 +25,7 @@ NOTEBOOKS = Path(__file__).resolve().parent.parent / "nbs"
 UNCHECKED = re.compile(r"^\s*(![a-z]|def test_|.*nbdev_export\().*", re.MULTILINE)
 SLOW = re.compile(r"^# ?\| ?slow", re.MULTILINE)
 DATA = re.compile(r'^path = data_file\("(.+)"\)', re.MULTILINE)
+FIRST = {"whole": 0, "guides": 1, "web": 2}  # these folders take longest, so they start first
 # Imported once, and not by each notebook.
 PRELOADED = ["nbdev.test", "matplotlib.pyplot", "pandas", "skops.io", "torch._dynamo", "torchvision"]
 
@@ -66,7 +67,7 @@ def main() -> int:
     parser.add_argument("--workers", type=int, default=min(os.cpu_count() or 1, 8))
     args = parser.parse_args()
     every = [path for path in NOTEBOOKS.rglob("*.ipynb") if ".ipynb_checkpoints" not in path.parts]
-    every.sort(key=lambda path: (path.parent.name != "whole", path))  # those take longest, so start first
+    every.sort(key=lambda path: (FIRST.get(path.parent.name, len(FIRST)), path))
     paths = [path.resolve() for path in args.paths] or list(filter(is_slow if args.slow else is_quick, every))
     skipped = {path: reason for path in paths if (reason := reason_to_skip(path))}
     paths = [path for path in paths if path not in skipped]
