@@ -97,6 +97,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                  'openlacu_nb/app/options.py'),
                                          'openlacu_nb.app.options._inputs': ( 'inside/app/options.html#_inputs',
                                                                               'openlacu_nb/app/options.py'),
+                                         'openlacu_nb.app.options._write_sections': ( 'inside/app/options.html#_write_sections',
+                                                                                      'openlacu_nb/app/options.py'),
                                          'openlacu_nb.app.options.column_roles': ( 'inside/app/options.html#column_roles',
                                                                                    'openlacu_nb/app/options.py'),
                                          'openlacu_nb.app.options.reads_files': ( 'inside/app/options.html#reads_files',

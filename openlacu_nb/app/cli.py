@@ -10,7 +10,6 @@ import json
 import sys
 import traceback
 import warnings
-from importlib.metadata import version
 from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -65,6 +64,8 @@ app.add_typer(review)
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
+        from importlib.metadata import version
+
         print(f"openlacu {version('openlacu_nb')}")
         raise Exit
 

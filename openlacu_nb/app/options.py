@@ -146,6 +146,13 @@ _SHARED = {
 }
 
 
+def _write_sections(formatter: Any, sections: dict[str, list[Any]]) -> None:
+    for heading, records in sections.items():
+        if records := list(filter(None, records)):
+            with formatter.section(heading):
+                formatter.write_dl(records)
+
+
 class GroupedHelp(TyperCommand):
     "A command whose help shows its own options before those that it shares."
 
@@ -155,10 +162,7 @@ class GroupedHelp(TyperCommand):
         for each in self.get_params(ctx):
             own = "Arguments" if each.param_type_name == "argument" else "Options"
             sections[heading_of.get(each.name or "", own)].append(each.get_help_record(ctx))
-        for heading, records in sections.items():
-            if records := list(filter(None, records)):
-                with formatter.section(heading):
-                    formatter.write_dl(records)
+        _write_sections(formatter, sections)
 
 # %% ../../nbs/inside/app/01_options.ipynb #2d0f50ff
 class CommandList(TyperGroup):
@@ -169,7 +173,4 @@ class CommandList(TyperGroup):
         for name, command in self.commands.items():
             heading = "Benchmarks" if name == "bench" else "Commands"
             sections[heading].append((name, command.get_short_help_str(sys.maxsize)))
-        for heading, rows in sections.items():
-            if rows:
-                with formatter.section(heading):
-                    formatter.write_dl(rows)
+        _write_sections(formatter, sections)
