@@ -30,7 +30,7 @@ from ..encode.columns import KINDS
 if TYPE_CHECKING:
     from openlacu_nb.models.answering import StagedClassifier
 
-# %% ../../nbs/inside/models/06_model_file.ipynb #2ea7aec4
+# %% ../../nbs/inside/models/06_model_file.ipynb #47514ed1
 FORMAT = 4
 _UNREAD = {"constants"}  # kinds of value in old files that nothing needs
 
@@ -54,7 +54,7 @@ _MODULES = {
     "default.posterior": "Posterior",
     "default.student": "Student Novelty",
     "models.old_formats": "Search Graph OnGraph Trees Linear Boundary Combination Stack Margin ByClass "
-    "RoutedOnly NoHistory KeptFeatures",
+    "ProjectedView RoutedOnly NoHistory KeptFeatures",
     "models.history": "History",
     "models.examples": "Examples Fingerprints",
     "reject.precision": "Checked",

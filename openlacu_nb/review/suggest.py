@@ -204,7 +204,7 @@ def suggest(
     }
     return pd.DataFrame(columns).rename_axis("row")
 
-# %% ../../nbs/review/02_suggest.ipynb #3b568c7c
+# %% ../../nbs/review/02_suggest.ipynb #15913172
 _COMPARED_ROWS = 1500  # the similarity has an entry for each pair
 
 
@@ -214,14 +214,13 @@ class Pool(Geometry):
     def __init__(
         self, X: Any, sample: np.ndarray, run: Run, encoder: Any = None, columns: Any = None
     ) -> None:
-        self.run, self.reader = run, Reader()
+        self.X, self.run, self.reader = X, run, Reader()
         rows = take(X, sample)
         with collect_notices(quiet=True):  # a fit says what is left out
             self.intake = Intake(encoder, columns).fit(rows, np.full(len(sample), UNLABELLED))
         self.encoded = self._encode(rows)
         self.reader.fit_transform(self.encoded, np.full(len(sample), UNLABELLED), self.intake)
-        vectors = all(block.kind == "vector" for block in self.reader.blocks_)
-        super().__init__(X, sample, self._scale, "plain" if vectors else "ranks")
+        super().__init__(sample, self._scale, np.full(len(sample), UNLABELLED))
 
     def like(self, row: int) -> np.ndarray:
         "The other rows of the sample, from the most like `row` to the least."
@@ -257,5 +256,6 @@ class Pool(Geometry):
     def _encode(self, X: Any) -> Any:
         return self.intake.transform(self.intake.matched(X, "Pool"), self.run.verbose, self.run.device)
 
-    def _scale(self, X: Any) -> list[State]:
-        return [self.reader.state(self.reader.transform(self._encode(X)), 0, self.run)]
+    def _scale(self, rows: np.ndarray) -> list[State]:
+        encoded = self.encoded if rows is self.sample else self._encode(take(self.X, rows))
+        return [self.reader.state(self.reader.transform(encoded), 0, self.run)]
