@@ -181,7 +181,7 @@ def unit_rows(x: np.ndarray) -> np.ndarray:
     "The rows `x`, scaled to length one."
     return x / (np.linalg.norm(x, axis=1, keepdims=True) + 1e-9)
 
-# %% ../../nbs/default/01_views.ipynb #29d1e18d
+# %% ../../nbs/default/01_views.ipynb #46e62513
 WIDTH, _DENSE_WIDTH, _N_DIRECTIONS, _SAMPLE = 48, 64, 160, 4000
 _CHANCE = 1.05
 _MOST_COLUMNS = 600  # a wider table is treated as vectors
@@ -210,7 +210,7 @@ def is_dense(state: State) -> bool:
     vectors = bool(state.blocks) and all(block.kind == "vector" for block in state.blocks)
     return vectors or state.rows.ndim > 2 or state.rows.shape[1] > _MOST_COLUMNS
 
-
+# %% ../../nbs/default/01_views.ipynb #b901fb9c
 class Views(Stage):
     "Give the rows three sets of coordinates, and the columns that trees and linear models read."
 

@@ -170,7 +170,7 @@ def sized_steps(state: State, network: Any, asked: int | None) -> int:
         )
     return steps
 
-# %% ../../nbs/default/06_photos.ipynb #0552aad9
+# %% ../../nbs/default/06_photos.ipynb #08b16c23
 _N_LABELLED, _N_POOL, _N_TURNED = 64, 128, 8  # rows in a step; the last for each turn
 _SMOOTHING, _TURN_WEIGHT, _DISTANCE_WEIGHT = 0.05, 0.3, 14
 
@@ -256,7 +256,7 @@ class EndToEnd(NetworkClassifier):
         self.centres_ = group_means(features, small_groups(features, classes, rng)).astype(np.float32)
         return replace(state, embedding=(every @ self.whitening_).astype(np.float32))
 
-
+# %% ../../nbs/default/06_photos.ipynb #dd21e074
 def _turns(kind: Any, shape: tuple[int, ...]) -> bool:
     "Whether a network of this `kind` also learns which way is up."
     return kind in list(_STEP_SECONDS) and shape[1] == shape[2]

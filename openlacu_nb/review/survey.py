@@ -34,7 +34,7 @@ def label_codes(model: OpenLACU, y: Any) -> np.ndarray:
     "Each label's place among the K + 2 answers; -1 for no label, and K + 2 for one that the model lacks."
     return places_among(model.answers_, y, model.unlabelled)
 
-# %% ../../nbs/inside/review/01_survey.ipynb #7af5eb20
+# %% ../../nbs/inside/review/01_survey.ipynb #a38e7f7d
 class ViewsAtHand(Views):
     "The default's views, for rows whose `labels` are a model's answers."
 
@@ -45,9 +45,8 @@ class ViewsAtHand(Views):
         plain, _, learnt = self.learn(replace(_tamed(state), labels=labels)).views
         self.scales_ = np.ones(plain.shape[1], np.float32)
         if known.sum() >= 20:
-            within = (
-                plain[known] - pd.DataFrame(plain[known]).groupby(labels[known]).transform("mean")
-            ).var()
+            rows = pd.DataFrame(plain[known])
+            within = (rows - rows.groupby(labels[known]).transform("mean")).var()
             most = max(0.15, 3 / plain.shape[1])  # of the view's variance, which is 1
             self.scales_[:] = most / within.clip(most)
             self.scales_ /= np.linalg.norm(self.scales_ * plain.std(axis=0)) or 1
@@ -103,7 +102,7 @@ class Geometry:
             places[found < 0] = self.views.places(self._read(rows[found < 0]))
         return places
 
-# %% ../../nbs/inside/review/01_survey.ipynb #cbd36495
+# %% ../../nbs/inside/review/01_survey.ipynb #bf029e0c
 _MOST_COMPARED = 2000  # in the search for new groups
 _MOST_BYTES = 2**28
 
@@ -124,7 +123,7 @@ def _run_once(model: OpenLACU, X: Any) -> tuple[pd.DataFrame, list[State]]:
         kept = [*kept, (first, last)] if n_bytes <= _MOST_BYTES else []
     return pd.concat(tables, ignore_index=True), [_joined(states) for states in zip(*kept)]
 
-
+# %% ../../nbs/inside/review/01_survey.ipynb #e0ff0782
 class Survey:
     "A model's answers for the rows `X`, which are worked out unless they are given."
 
