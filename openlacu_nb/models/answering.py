@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Decider', 'check_thresholds', 'all_answers', 'route', 'Thresholds', 'least_confidence', 'thresholds', 'decide',
-           'promises', 'unproven', 'StagedClassifier', 'in_blocks', 'read', 'apply_stages', 'proba_columns',
+           'promises', 'unproven', 'StagedClassifier', 'in_blocks', 'read', 'encoded', 'apply_stages', 'proba_columns',
            'answers_from', 'answers_for', 'scores_for', 'kept_of_training', 'scores_together', 'answer_names',
            'columns_to_blame', 'column_warnings']
 
@@ -285,7 +285,7 @@ def unproven(decider: Decider | None) -> list[str]:
     }
     return [f"{name.capitalize()}: {text}." for name, text in said.items() if not is_shown[name]]
 
-# %% ../../nbs/inside/models/02_answering.ipynb #d7b6b252
+# %% ../../nbs/inside/models/02_answering.ipynb #bd822c31
 class StagedClassifier(ClassifierMixin, BaseEstimator):
     "A classifier that runs its `stages_` on the rows that its `reader_` makes."
 
@@ -337,8 +337,8 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
     def embed(self, X: Any) -> np.ndarray:
         "The rows `X` as the encoder gives them: a vector for each."
         check_is_fitted(self)
-        if type(encoder := self.stages_["encoder"]) is not Stage:
-            return np.concatenate([encoder.apply(state).features for state in read(self, X)])
+        if type(self.stages_["encoder"]) is not Stage:
+            return np.concatenate([state.features for state in encoded(self, X)])
         X = self.intake_.matched(as_container(X), type(self).__name__)
         numbers = self.reader_.unscaled(self.intake_.transform(X, self.verbose, self.device))
         return numbers.reshape(len(numbers), -1)
@@ -434,7 +434,7 @@ class StagedClassifier(ClassifierMixin, BaseEstimator):
             columns |= dict(zip(proba_columns(self), proba.T))
         return pd.DataFrame(columns)
 
-# %% ../../nbs/inside/models/02_answering.ipynb #2d09521a
+# %% ../../nbs/inside/models/02_answering.ipynb #0c9a9ec8
 def in_blocks(X: Any, size: int) -> list[Any]:
     "The rows `X`, so many at a time."
     return [X] if X.shape[0] <= size else [take(X, slice(i, i + size)) for i in range(0, X.shape[0], size)]
@@ -448,6 +448,11 @@ def read(model: StagedClassifier, X: Any) -> Iterator[State]:
         if model.intake_.encoder_ is not None:  # an image that cannot be read becomes a far-off row
             block = np.nan_to_num(block, nan=1e4)
         yield model.reader_.state(model.reader_.transform(block), model.n_known_, Run(device=model.device))
+
+
+def encoded(model: StagedClassifier, X: Any) -> Iterator[State]:
+    "The rows `X` as a fitted model's encoder leaves them, in blocks."
+    return map(model.stages_["encoder"].apply, read(model, X))
 
 
 def apply_stages(model: StagedClassifier, X: Any, novelty: bool = True) -> Iterator[State]:

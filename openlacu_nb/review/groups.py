@@ -6,7 +6,7 @@
 __all__ = ['N_WALKS', 'FEWEST_ROWS', 'smooth_coordinates', 'ward_tree', 'class_height', 'refine', 'Discovery', 'discover',
            'Neighbours', 'Groups', 'groups_of', 'groups']
 
-# %% ../../nbs/review/01_groups.ipynb #ac1aed2d
+# %% ../../nbs/review/01_groups.ipynb #c39312b2
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -23,9 +23,10 @@ from ..core.runtime import optional, whole
 from ..default.student import group_means
 from ..default.views import balanced_rows, unit_rows
 from ..encode.rows import row_ids, take
+from ..models.answering import encoded
 from ..models.estimators import OpenLACU
 from .reasons import Traits
-from .survey import Geometry, Survey, ViewsAtHand, encoded, label_codes
+from .survey import Geometry, Survey, ViewsAtHand, label_codes
 
 # %% ../../nbs/review/01_groups.ipynb #3f4fdf9a
 N_WALKS, _WALKS_WEIGHT = 256, 1.5
