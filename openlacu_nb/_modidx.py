@@ -1800,6 +1800,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                 'openlacu_nb/models/end_to_end.py'),
                                                'openlacu_nb.models.end_to_end.Peeling.renew': ( 'default/photos.html#peeling.renew',
                                                                                                 'openlacu_nb/models/end_to_end.py'),
+                                               'openlacu_nb.models.end_to_end._lead': ( 'default/photos.html#_lead',
+                                                                                        'openlacu_nb/models/end_to_end.py'),
                                                'openlacu_nb.models.end_to_end._pick_spies': ( 'default/photos.html#_pick_spies',
                                                                                               'openlacu_nb/models/end_to_end.py'),
                                                'openlacu_nb.models.end_to_end._train': ( 'default/photos.html#_train',

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LONG_STEPS', 'best_bin', 'class_shares', 'peel', 'Peeling', 'sized_steps', 'EndToEnd']
 
-# %% ../../nbs/default/06_photos.ipynb #35d3589d
+# %% ../../nbs/default/06_photos.ipynb #06ff9390
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, cast
@@ -18,6 +18,7 @@ from torch.nn.functional import cross_entropy
 
 from ..core.neighbours import squared_distances
 from openlacu_nb.core.runtime import (
+    FLAG,
     FUNCTION,
     POSITIVE,
     n_threads,
@@ -47,52 +48,52 @@ from openlacu_nb.nets.networks import (
 )
 from ..reject.softmax import doubt
 
-# %% ../../nbs/default/06_photos.ipynb #09ca0493
-def best_bin(pool: np.ndarray, spies: np.ndarray) -> tuple[float, float]:
+# %% ../../nbs/default/06_photos.ipynb #50b73475
+def best_bin(pool: np.ndarray, spies: np.ndarray, weights: np.ndarray | None = None) -> tuple[float, float]:
     "The share of the `pool`'s scores that are like those of the `spies`, and the variance of its logarithm."
-    thresholds = np.sort(spies)[::-1]
-    q_spy, q_pool = (
-        np.arange(1, len(spies) + 1) / (len(spies) + 1),
-        1 - np.sort(pool).searchsorted(thresholds) / len(pool),
-    )
+    order = np.argsort(-spies)
+    weights = np.ones(len(spies)) if weights is None else weights[order] / weights.mean()
+    q_spy = weights.cumsum() / (len(spies) + 1)
+    q_pool = 1 - np.sort(pool).searchsorted(spies[order]) / len(pool)
     chance = (len(spies) ** -0.5 + len(pool) ** -0.5) * min(1, 3 * q_pool[len(spies) // 2] + 0.03)
     best = np.argmin((q_pool + chance) / q_spy)
     n_spies, n_pool = best + 1, max(1, q_pool[best] * len(pool))
     return n_pool / len(pool) / q_spy[best], (1 - q_spy[best]) / n_spies + (1 - q_pool[best]) / n_pool
 
-# %% ../../nbs/default/06_photos.ipynb #02c46798
-def class_shares(
-    pool: np.ndarray, spies: np.ndarray, labels: np.ndarray, capped: bool = False
-) -> tuple[np.ndarray, np.ndarray]:
+# %% ../../nbs/default/06_photos.ipynb #fa87e073
+def _lead(logits: np.ndarray, codes: list[int]) -> np.ndarray:
+    "How far the best of some classes is ahead of all others."
+    return logits[:, codes].max(axis=1) - np.delete(logits, codes, axis=1).max(axis=1)
+
+
+def class_shares(pool: np.ndarray, spies: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     "Each known class's share of the pool and its standard error, from the logits of the `pool` and `spies`."
-
-    def lead(logits: np.ndarray, code: int) -> np.ndarray:
-        return logits[:, code] - np.delete(logits, code, axis=1).max(axis=1)
-
-    codes, counts = range(pool.shape[1] - 1), np.bincount(labels)
-    shares, variances = np.array([best_bin(lead(pool, k), lead(spies[labels == k], k)) for k in codes]).T
-    rates = np.log(shares / counts)
-    between = max(0, rates.var(ddof=min(1, len(rates) - 1)) - variances.mean())
-    common = np.average(rates, weights=1 / (between + variances))
-    rates = common + (rates - common) * between / (between + variances)
-    shares = counts * np.exp(np.minimum(rates, np.median(rates)) if capped else rates)
+    known, counts = list(range(pool.shape[1] - 1)), np.bincount(labels)
+    scores = [(_lead(pool, [k]), _lead(spies[labels == k], [k])) for k in known]
+    own, variances = np.array([best_bin(*pair) for pair in scores]).T
+    loose = np.array([np.mean(rows >= np.quantile(its_spies, 0.1)) / 0.9 for rows, its_spies in scores])
+    least, most = own**2 / np.maximum(own, loose), own * np.exp(np.sqrt(variances))
+    shares, leads = counts, (_lead(pool, known), _lead(spies, known))
+    for _ in range(5):
+        total = min(1, best_bin(*leads, weights=(shares / counts)[labels])[0])
+        rate = total / counts.sum()
+        for _ in range(30):  # what one class cannot take goes to the others
+            shares = np.clip(rate * counts, least, most)
+            rate *= total / shares.sum()
     return shares, shares * np.sqrt(variances)
 
-# %% ../../nbs/default/06_photos.ipynb #c1d8088b
+# %% ../../nbs/default/06_photos.ipynb #acbc9988
 def peel(logits: np.ndarray, least: np.ndarray, most: np.ndarray, temperature: float = 0.5) -> np.ndarray:
-    "Soft targets for some rows, under which each known class wins between `least` and `most` of them."
-    best, lead, moved = (
-        logits[:, :-1].argmax(axis=1),
-        logits[:, :-1].max(axis=1) - logits[:, -1],
-        logits.copy(),
-    )
-    for code in np.unique(best):
-        taken = np.array([most[code], least[code]]) / np.sum(best == code)
-        moved[best == code, -1] += np.clip(0, *np.quantile(lead[best == code], 1 - taken.clip(0, 1)))
-    return softmax(moved / temperature, axis=1)
+    "Soft targets for some rows, under which each known class gets between `least` and `most` of them."
+    proba, factors = softmax(logits.astype(float) / temperature, axis=1) + 1e-100, np.ones(logits.shape[1])
+    for _ in range(100):
+        sums = (1 / (proba @ factors) @ proba)[:-1]  # of each known class, if its own factor were 1
+        factors[:-1] = np.clip(1, least / sums, most / sums)
+    return proba * factors / (proba @ factors)[:, None]
 
-# %% ../../nbs/default/06_photos.ipynb #ffd6b095
-_N_ROUNDS, _FULL_AT, _FIXED_AT = 12, 0.5, 0.8  # the last two are shares of the steps
+# %% ../../nbs/default/06_photos.ipynb #6d9e0e30
+_N_ROUNDS = 20
+_STARTS_AT, _FULL_AT, _FIXED_AT = 0.1, 0.5, 0.8  # shares of the steps
 
 
 def _pick_spies(state: State) -> np.ndarray:
@@ -124,33 +125,35 @@ class Peeling(nn.Module):
             found[0] = targets[state.pool, :k].sum(axis=0) / max(1, targets[state.pool].sum())
             found[1] = state.share is None  # D_obs alone says nothing of the shares
         self.targets, self._found = remembered(torch.tensor(targets)), remembered(torch.tensor(found))
+        self._logits = remembered(torch.zeros(int(self.hidden.sum()), self.n_classes))
 
     @property
     def found(self) -> np.ndarray:
         "Each known class's share of the pool, its error, and the share of its spies that were found."
         return self._found[0].cpu().numpy()
 
-    def renew(self, logits: np.ndarray, progress: float) -> None:
-        "Make new targets from the `logits` of the hidden rows, at this share of the steps."
+    def renew(self, latest: Tensor, progress: float) -> None:
+        "Make new targets from the `latest` logits of the hidden rows, at this share of the steps."
+        logits = self._logits[0].lerp_(latest, 0.5).cpu().numpy()
         is_spy, labels, k = self.is_spy[self.hidden], self.state.labels[self.is_spy], self.state.n_known
         n_spies = np.bincount(labels, minlength=k)
         if is_spy.any() and progress <= _FIXED_AT:
             recalls = np.bincount(labels, logits[is_spy].argmax(axis=1) == labels) / n_spies
-            is_last = progress + 1 / _N_ROUNDS > _FIXED_AT
-            found = np.array([*class_shares(logits[~is_spy], logits[is_spy], labels, not is_last), recalls])
+            found = np.array([*class_shares(logits[~is_spy], logits[is_spy], labels), recalls])
             self._found[0].copy_(torch.tensor(found))
-        (shares, errors, _), part = self.found, min(1, progress / _FULL_AT) if is_spy.any() else 1
-        counts = [(shares + side * errors) * np.sum(~is_spy) + n_spies for side in (-1, 1)]
+        shares, errors, _ = self.found
+        part = min(1, (progress - _STARTS_AT) / (_FULL_AT - _STARTS_AT)) if is_spy.any() else 1
+        least, most = (part * ((shares + side * errors) * np.sum(~is_spy) + n_spies) for side in (-1, 1))
         targets = softmax(logits / self.temperature, axis=1)
         if self.n_classes > k:
-            targets = peel(logits, part * counts[0], counts[1], self.temperature)
+            targets = peel(logits, least, most, self.temperature)
         if progress >= _FIXED_AT:
             targets[is_spy] = np.eye(self.n_classes)[labels]
         self.targets[0][self.hidden] = torch.tensor(targets).to(self.targets[0])
 
-# %% ../../nbs/default/06_photos.ipynb #4980a392
+# %% ../../nbs/default/06_photos.ipynb #fc67ae56
 LONG_STEPS = 26_000
-_STEP_SECONDS = {"resnet": 0.08, "resnet-wide": 0.2}  # on two cores with bfloat16, for 32 × 32 pixels
+_STEP_SECONDS = {"resnet": 0.06, "resnet-wide": 0.18}  # on two cores with bfloat16, for 32 × 32 pixels
 _MOST_SECONDS = 600
 
 
@@ -170,7 +173,7 @@ def sized_steps(state: State, network: Any, asked: int | None) -> int:
         )
     return steps
 
-# %% ../../nbs/default/06_photos.ipynb #08b16c23
+# %% ../../nbs/default/06_photos.ipynb #e9467d43
 _N_LABELLED, _N_POOL, _N_TURNED = 64, 128, 8  # rows in a step; the last for each turn
 _SMOOTHING, _TURN_WEIGHT, _DISTANCE_WEIGHT = 0.05, 0.3, 14
 
@@ -185,6 +188,7 @@ class EndToEnd(NetworkClassifier):
         "steps": optional(whole()),
         "entropy_weight": number(lambda weight: 0 <= weight < 1, "a number from 0 up to 1"),
         "learning_rate": POSITIVE,
+        "mirror": FLAG,
     }
 
     def __init__(
@@ -194,9 +198,10 @@ class EndToEnd(NetworkClassifier):
         steps: int | None = None,  # By default sized to the data and the machine
         entropy_weight: float = 0.5,  # How far the pool's targets are sharpened: 1 less their temperature
         learning_rate: float = 0.003,  # Adam's, at its highest
+        mirror: bool = False,  # Whether to average over each image and its mirror image
     ) -> None:
         self.network, self.augment, self.steps = network, augment, steps
-        self.entropy_weight, self.learning_rate = entropy_weight, learning_rate
+        self.entropy_weight, self.learning_rate, self.mirror = entropy_weight, learning_rate, mirror
 
     def learn(self, state: State) -> State:
         peeling, k = Peeling(state, 1 - self.entropy_weight), state.n_known
@@ -245,6 +250,8 @@ class EndToEnd(NetworkClassifier):
 
     def _outputs(self, rows: np.ndarray, device: str) -> tuple[np.ndarray, np.ndarray]:
         features, head = outputs(self.network_, rows, device, features=True), self.network_.head
+        if self.mirror:
+            features = (features + outputs(self.network_, rows[..., ::-1].copy(), device, features=True)) / 2
         return unit_rows(features.numpy()), (features @ head.weight.T.double() + head.bias).detach().numpy()
 
     def _summarise(self, state: State) -> State:
@@ -256,7 +263,7 @@ class EndToEnd(NetworkClassifier):
         self.centres_ = group_means(features, small_groups(features, classes, rng)).astype(np.float32)
         return replace(state, embedding=(every @ self.whitening_).astype(np.float32))
 
-# %% ../../nbs/default/06_photos.ipynb #dd21e074
+# %% ../../nbs/default/06_photos.ipynb #20b3e3f0
 def _turns(kind: Any, shape: tuple[int, ...]) -> bool:
     "Whether a network of this `kind` also learns which way is up."
     return kind in list(_STEP_SECONDS) and shape[1] == shape[2]
@@ -296,10 +303,13 @@ def _train(settings: EndToEnd, state: State, peeling: Peeling, steps: int) -> Ne
     @torch.no_grad()
     def after_step(done: int) -> None:
         pair.update()
-        if len(hidden) and done % max(1, steps // _N_ROUNDS) == 0 and done < steps:
+        n_rounds, rest = divmod(done, max(1, steps // _N_ROUNDS))
+        if len(hidden) and not rest and _STARTS_AT < done / steps < 0.99:
+            batches = (data.x[rows] for rows in hidden.split(128))
+            seen = (batch.flip(-1) if settings.mirror and n_rounds % 2 else batch for batch in batches)
             with mixed_precision(data.x.device, average.eval().large):
-                features = torch.cat([average.features(data.x[rows]) for rows in hidden.split(1024)])
-            peeling.renew(average.head(features)[:, :n_classes].cpu().numpy(), done / steps)
+                features = torch.cat([average.features(batch) for batch in seen])
+            peeling.renew(average.head(features)[:, :n_classes], done / steps)
 
     filters = [
         each for each in pair.live.parameters() if each.ndim == 4 and each.requires_grad and pair.live.kind

@@ -171,7 +171,7 @@ class Options:
     own_background: bool = False  # whether the user has filled that slot
     is_closed: bool = False  # whether the user says that there is no background
 
-# %% ../../nbs/inside/models/01_recipes.ipynb #081fc04e
+# %% ../../nbs/inside/models/01_recipes.ipynb #b0d4877a
 _MANY_LABELS = 200  # in each class
 
 
@@ -188,7 +188,8 @@ def _default(options: Options) -> dict[str, Stage]:
         return stages
     for_images = ("resnet-wide" if is_long else "resnet") if is_colour(options.shape) else "cnn"
     body = (for_images if small_images else "mlp") if options.network is None else options.network
-    stages["classifier"] = EndToEnd(body, options.augment, LONG_STEPS if is_long else None)
+    mirror = small_images and is_colour(options.shape) and options.augment is None  # as in training
+    stages["classifier"] = EndToEnd(body, options.augment, LONG_STEPS if is_long else None, mirror=mirror)
     return stages | ({"background": Stage(), "novelty": Stage()} if has_many and not options.experts else {})
 
 # %% ../../nbs/inside/models/01_recipes.ipynb #9255480a
