@@ -1812,6 +1812,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                            'openlacu_nb/models/end_to_end.py'),
                                                'openlacu_nb.models.end_to_end.class_shares': ( 'default/photos.html#class_shares',
                                                                                                'openlacu_nb/models/end_to_end.py'),
+                                               'openlacu_nb.models.end_to_end.has_background': ( 'default/photos.html#has_background',
+                                                                                                 'openlacu_nb/models/end_to_end.py'),
                                                'openlacu_nb.models.end_to_end.peel': ( 'default/photos.html#peel',
                                                                                        'openlacu_nb/models/end_to_end.py'),
                                                'openlacu_nb.models.end_to_end.sized_steps': ( 'default/photos.html#sized_steps',
