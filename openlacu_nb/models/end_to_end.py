@@ -99,7 +99,7 @@ def peel(logits: np.ndarray, least: np.ndarray, most: np.ndarray, temperature: f
         factors[:-1] = np.clip(1, least / sums, most / sums)
     return proba * factors / (proba @ factors)[:, None]
 
-# %% ../../nbs/default/06_photos.ipynb #ba274244
+# %% ../../nbs/default/06_photos.ipynb #a3a7ab91
 _N_ROUNDS = 20
 _STARTS_AT, _FULL_AT, _FIXED_AT = 0.1, 0.5, 0.8  # shares of the steps
 
@@ -126,7 +126,7 @@ class Peeling(nn.Module):
         self.state, self.temperature = state, temperature
         self.n_classes = state.n_classes if is_found else k + 1
         self.is_spy = _pick_spies(state) & (not is_found)
-        self.hidden, found = state.pool | self.is_spy, np.zeros((4, k))
+        self.hidden, found = state.pool | self.is_spy, np.zeros((3, k))
         targets = np.eye(k + 1, dtype=np.float32)[np.where(self.hidden, k, state.labels), : self.n_classes]
         if is_found and state.pool.any():
             targets[state.pool] = state.opinions()[state.pool]
@@ -134,10 +134,11 @@ class Peeling(nn.Module):
             found[1] = state.share is None  # D_obs alone says nothing of the shares
         self.targets, self._found = remembered(torch.tensor(targets)), remembered(torch.tensor(found))
         self._logits = remembered(torch.zeros(int(self.hidden.sum()), self.n_classes))
+        self.has_background = remembered(torch.tensor(False))
 
     @property
     def found(self) -> np.ndarray:
-        "For each known class, its share, the error and the share of its spies found. Then `has_background`."
+        "Each known class's share of the pool, its error, and the share of its spies that were found."
         return self._found[0].cpu().numpy()
 
     def renew(self, latest: Tensor, progress: float) -> None:
@@ -149,9 +150,9 @@ class Peeling(nn.Module):
             recalls = np.bincount(labels, logits[is_spy].argmax(axis=1) == labels) / n_spies
             seen = logits[~is_spy], logits[is_spy], labels
             shares, errors = class_shares(*seen)
-            found = np.array([shares, errors, recalls, np.full(k, has_background(*seen, shares))])
-            self._found[0].copy_(torch.tensor(found))
-        shares, errors, *_ = self.found
+            self._found[0].copy_(torch.tensor(np.array([shares, errors, recalls])))
+            self.has_background[0].fill_(has_background(*seen, shares))
+        shares, errors, _ = self.found
         part = min(1, (progress - _STARTS_AT) / (_FULL_AT - _STARTS_AT)) if is_spy.any() else 1
         least, most = (part * ((shares + side * errors) * np.sum(~is_spy) + n_spies) for side in (-1, 1))
         targets = softmax(logits / self.temperature, axis=1)
@@ -183,7 +184,7 @@ def sized_steps(state: State, network: Any, asked: int | None) -> int:
         )
     return steps
 
-# %% ../../nbs/default/06_photos.ipynb #601ccdcd
+# %% ../../nbs/default/06_photos.ipynb #1477e187
 _N_LABELLED, _N_POOL, _N_TURNED = 64, 128, 8  # rows in a step; the last for each turn
 _SMOOTHING, _TURN_WEIGHT, _DISTANCE_WEIGHT = 0.05, 0.3, 14
 
@@ -217,14 +218,15 @@ class EndToEnd(NetworkClassifier):
         peeling, k = Peeling(state, 1 - self.entropy_weight), state.n_known
         self.network_ = _train(self, state, peeling, sized_steps(state, self.network, self.steps))
         counts = np.bincount(state.labels[state.is_known], minlength=k)
-        shares, errors, recalls, is_clear = peeling.found
+        shares, errors, recalls = peeling.found
         self.rates_ = counts / (counts + shares * state.pool.sum())
         self.n_classes_, self.smoothing_ = peeling.n_classes, _SMOOTHING / peeling.n_classes
         self.held_out_: dict[str, Any] = {}
         self.centres_, self.whitening_ = np.zeros(0), np.zeros(0)
         if peeling.is_spy.any():
             ends = 1 - shares.sum() + 1.96 * np.linalg.norm(errors) * np.array([0, -1, 1])
-            share, low, high = (ends.clip(0, 1) * np.array([1, is_clear.all(), 1])).tolist()
+            share, low, high = ends.clip(0, 1).tolist()
+            low = low if peeling.has_background[0] else 0.0
             self.n_classes_ = k + (low > 0 or k in state.labels)
             proba = peeling.targets[0].numpy()[:, : self.n_classes_] + 1e-9
             observed = state.pool & (proba.argmax(axis=1) == k)
