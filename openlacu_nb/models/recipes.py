@@ -6,7 +6,7 @@
 __all__ = ['RECIPES', 'on_unscaled_rows', 'Supervised', 'LabelledOrNot', 'Outliers', 'as_stage', 'with_own_parts', 'Options',
            'esa_stages', 'recipe_stages']
 
-# %% ../../nbs/inside/models/01_recipes.ipynb #efd63af0
+# %% ../../nbs/inside/models/01_recipes.ipynb #37d4cb72
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -39,7 +39,7 @@ from ..default.student import Novelty, Student
 from ..default.views import Views
 from ..encode.esa import ESAEnsemble
 from ..encode.rows import RangeScaler
-from .end_to_end import LONG_STEPS, EndToEnd
+from .end_to_end import LONG_RUN, EndToEnd
 from .proposals import GAN, FixMatch, MultiTask
 from ..nets.networks import Augmentation, is_colour, unchanged
 from ..reject.scores import Distance, Energy
@@ -171,7 +171,7 @@ class Options:
     own_background: bool = False  # whether the user has filled that slot
     is_closed: bool = False  # whether the user says that there is no background
 
-# %% ../../nbs/inside/models/01_recipes.ipynb #b0d4877a
+# %% ../../nbs/inside/models/01_recipes.ipynb #ee39b4cc
 _MANY_LABELS = 200  # in each class
 
 
@@ -189,7 +189,7 @@ def _default(options: Options) -> dict[str, Stage]:
     for_images = ("resnet-wide" if is_long else "resnet") if is_colour(options.shape) else "cnn"
     body = (for_images if small_images else "mlp") if options.network is None else options.network
     mirror = small_images and is_colour(options.shape) and options.augment is None  # as in training
-    stages["classifier"] = EndToEnd(body, options.augment, LONG_STEPS if is_long else None, mirror=mirror)
+    stages["classifier"] = EndToEnd(body, options.augment, mirror=mirror, **(LONG_RUN if is_long else {}))
     return stages | ({"background": Stage(), "novelty": Stage()} if has_many and not options.experts else {})
 
 # %% ../../nbs/inside/models/01_recipes.ipynb #9255480a

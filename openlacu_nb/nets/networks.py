@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Augmentation', 'fully_connected', 'wide_resnet', 'small_convnet', 'quick_resnet', 'has_bfloat16', 'mixed_precision',
            'SeededWeights', 'Head', 'is_colour', 'Network', 'outputs', 'shift', 'flip', 'jitter', 'is_picture',
-           'unchanged', 'standard_augment', 'distort', 'photo_augment', 'draw', 'beta', 'Averaged', 'Tensors', 'adam',
-           'orthogonalised', 'Muon', 'Phase', 'train', 'remembered', 'NetworkClassifier']
+           'unchanged', 'standard_augment', 'distort', 'photo_augment', 'strong_photo_augment', 'draw', 'beta',
+           'Averaged', 'Tensors', 'adam', 'orthogonalised', 'Muon', 'Phase', 'train', 'remembered', 'NetworkClassifier']
 
 # %% ../../nbs/inside/nets/01_networks.ipynb #e692232c
 import hashlib
@@ -269,28 +269,33 @@ def standard_augment(batch: Tensor, generator: torch.Generator | None = None) ->
         return flip(shift(batch, side // 8, "reflect", generator), generator)
     return shift(batch, side // 12, generator=generator)
 
-# %% ../../nbs/inside/nets/01_networks.ipynb #b0a0b3be
+# %% ../../nbs/inside/nets/01_networks.ipynb #d6760d95
 _WARP = 0.2  # the most that an entry of the affine matrix moves: about 11 degrees of turn
 _DIMMEST = 0.6  # of the brightness
 _HOLE = 0.3  # of the image's side
 _STRONG_JITTER = 0.4
 
 
+def _warp_and_cut(
+    images: Tensor, warp: float | Tensor, hole: float, fill: float, generator: torch.Generator | None
+) -> Tensor:
+    def uniform(*shape: int) -> Tensor:
+        return images.new_empty(len(images), *shape).uniform_(-1, 1, generator=generator)
+
+    matrices = torch.eye(2, 3, device=images.device)
+    matrices = matrices + pad(warp * uniform(2, 3)[:, :, :2], [0, 1])  # with no shift
+    places = affine_grid(matrices, list(images.shape), align_corners=False)
+    warped = grid_sample(images, places, padding_mode="border", align_corners=False)
+    outside_hole = ((places - uniform(1, 1, 2)).abs().amax(dim=3) > hole)[:, None]
+    return torch.where(outside_hole, warped, fill)
+
+
 def distort(batch: Tensor, generator: torch.Generator | None = None) -> Tensor:
     "A strong random change to each row of `batch`."
     if not is_picture(batch):
         return jitter(batch, _STRONG_JITTER, generator)
-
-    def uniform(low: float, high: float, *shape: int) -> Tensor:
-        return batch.new_empty(len(batch), *shape).uniform_(low, high, generator=generator)
-
-    matrices = torch.eye(2, 3, device=batch.device)
-    matrices = matrices + pad(_WARP * uniform(-1, 1, 2, 3)[:, :, :2], [0, 1])  # with no shift
-    places = affine_grid(matrices, list(batch.shape), align_corners=False)
-    warped = grid_sample(batch, places, padding_mode="border", align_corners=False)
-    centres = uniform(-1, 1, 1, 1, 2)
-    outside_hole = ((places - centres).abs().amax(dim=3) > _HOLE)[:, None]
-    return warped * outside_hole * uniform(_DIMMEST, 1, 1, 1, 1)
+    changed = _warp_and_cut(batch, _WARP, _HOLE, 0, generator)
+    return changed * batch.new_empty(len(batch), 1, 1, 1).uniform_(_DIMMEST, 1, generator=generator)
 
 # %% ../../nbs/inside/nets/01_networks.ipynb #f8f6fc3b
 _TINT = 0.3
@@ -306,6 +311,12 @@ def photo_augment(batch: Tensor, generator: torch.Generator | None = None) -> Te
     )
     tinted = torch.lerp(batch.mean(dim=1, keepdim=True), batch, 1 + 2 * saturation)
     return torch.addcmul((brightness - contrast) / 2, tinted, 1 + contrast)
+
+# %% ../../nbs/inside/nets/01_networks.ipynb #5f49e01e
+def strong_photo_augment(batch: Tensor, generator: torch.Generator | None = None) -> Tensor:
+    "`photo_augment`, then a warp for half of the images and a grey hole in each."
+    is_warped = torch.rand(len(batch), 1, 1, generator=generator, device=batch.device) < 0.5
+    return _warp_and_cut(photo_augment(batch, generator), 0.15 * is_warped, 0.37, 0.5, generator)
 
 # %% ../../nbs/inside/nets/01_networks.ipynb #3b154ba7
 def draw(index: Tensor, n: int, generator: torch.Generator | None = None) -> Tensor:
