@@ -269,7 +269,7 @@ def standard_augment(batch: Tensor, generator: torch.Generator | None = None) ->
         return flip(shift(batch, side // 8, "reflect", generator), generator)
     return shift(batch, side // 12, generator=generator)
 
-# %% ../../nbs/inside/nets/01_networks.ipynb #d6760d95
+# %% ../../nbs/inside/nets/01_networks.ipynb #5f6006d0
 _WARP = 0.2  # the most that an entry of the affine matrix moves: about 11 degrees of turn
 _DIMMEST = 0.6  # of the brightness
 _HOLE = 0.3  # of the image's side
@@ -294,7 +294,7 @@ def distort(batch: Tensor, generator: torch.Generator | None = None) -> Tensor:
     "A strong random change to each row of `batch`."
     if not is_picture(batch):
         return jitter(batch, _STRONG_JITTER, generator)
-    changed = _warp_and_cut(batch, _WARP, _HOLE, 0, generator)
+    changed = _warp_and_cut(batch, _WARP, _HOLE, fill=0, generator=generator)
     return changed * batch.new_empty(len(batch), 1, 1, 1).uniform_(_DIMMEST, 1, generator=generator)
 
 # %% ../../nbs/inside/nets/01_networks.ipynb #f8f6fc3b
@@ -312,11 +312,12 @@ def photo_augment(batch: Tensor, generator: torch.Generator | None = None) -> Te
     tinted = torch.lerp(batch.mean(dim=1, keepdim=True), batch, 1 + 2 * saturation)
     return torch.addcmul((brightness - contrast) / 2, tinted, 1 + contrast)
 
-# %% ../../nbs/inside/nets/01_networks.ipynb #5f49e01e
+# %% ../../nbs/inside/nets/01_networks.ipynb #8e648d0e
 def strong_photo_augment(batch: Tensor, generator: torch.Generator | None = None) -> Tensor:
     "`photo_augment`, then a warp for half of the images and a grey hole in each."
     is_warped = torch.rand(len(batch), 1, 1, generator=generator, device=batch.device) < 0.5
-    return _warp_and_cut(photo_augment(batch, generator), 0.15 * is_warped, 0.37, 0.5, generator)
+    tinted = photo_augment(batch, generator)
+    return _warp_and_cut(tinted, warp=0.15 * is_warped, hole=0.37, fill=0.5, generator=generator)
 
 # %% ../../nbs/inside/nets/01_networks.ipynb #3b154ba7
 def draw(index: Tensor, n: int, generator: torch.Generator | None = None) -> Tensor:
